@@ -1,0 +1,92 @@
+//! Ownership of the driver's objects, and direct calls into it.
+
+use std::ffi::c_void;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use opencl3::{command_queue, context::context, event, kernel, memory, program};
+
+use crate::status;
+
+/// Calls an OpenCL function that returns a status, as `Result<(), i32>`. `opencl3`'s wrappers of
+/// the enqueue functions always make an event, which is a large part of a small launch's cost.
+macro_rules! call {
+    ($function:ident($($argument:expr),* $(,)?)) => {
+        match cl3::load_library().as_ref().ok().and_then(|api| api.$function($($argument),*)) {
+            Some(opencl3::error_codes::CL_SUCCESS) => Ok(()),
+            Some(code) => Err(code),
+            None => Err(opencl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE),
+        }
+    };
+}
+pub(crate) use call;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Kind {
+    Context,
+    Queue,
+    Program,
+    Kernel,
+    Buffer,
+    Event,
+}
+
+/// In the order of [`Kind`].
+const KIND_NAMES: [&str; 6] = ["context", "queue", "program", "kernel", "buffer", "event"];
+
+static LIVE: [AtomicU64; KIND_NAMES.len()] = [const { AtomicU64::new(0) }; KIND_NAMES.len()];
+
+/// How many references to driver objects of each kind are held now.
+pub fn live_objects() -> impl Iterator<Item = (&'static str, u64)> {
+    KIND_NAMES.into_iter().zip(LIVE.iter().map(|count| count.load(Relaxed)))
+}
+
+/// One reference to a driver object. Unlike `opencl3`'s types, it doesn't panic if the release fails.
+#[derive(Debug)]
+pub(crate) struct Owned {
+    raw: *mut c_void,
+    kind: Kind,
+}
+
+// SAFETY: OpenCL objects may be used from any thread. The exception, a kernel's arguments, is
+// behind a lock in `Kernel`.
+unsafe impl Send for Owned {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Owned {}
+
+impl Owned {
+    /// # Safety
+    /// `raw` is a live object of this kind, and the caller hands over one reference to it.
+    pub(crate) unsafe fn new(kind: Kind, raw: *mut c_void) -> Self {
+        LIVE[kind as usize].fetch_add(1, Relaxed);
+        Self { raw, kind }
+    }
+
+    #[inline]
+    pub(crate) fn raw(&self) -> *mut c_void {
+        self.raw
+    }
+}
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        // SAFETY: this gives back the one reference that `new` took over.
+        let released = unsafe {
+            match self.kind {
+                Kind::Context => context::release_context(self.raw),
+                Kind::Queue => command_queue::release_command_queue(self.raw),
+                Kind::Program => program::release_program(self.raw),
+                Kind::Kernel => kernel::release_kernel(self.raw),
+                Kind::Buffer => memory::release_mem_object(self.raw),
+                Kind::Event => event::release_event(self.raw),
+            }
+        };
+        LIVE[self.kind as usize].fetch_sub(1, Relaxed);
+        if let Err(code) = released {
+            log::warn!(
+                "releasing a {} failed with {}",
+                KIND_NAMES[self.kind as usize],
+                status::describe(code)
+            );
+        }
+    }
+}

@@ -1,0 +1,28 @@
+//! All of CLU's OpenCL logic, with no knowledge of JNI.
+//!
+//! Whatever a driver might answer with a crash is checked here first. Each object holds an `Arc`
+//! of what it was made from, so objects can be dropped in any order and from any thread.
+
+pub mod argument;
+pub mod buffer;
+pub mod context;
+pub mod device;
+mod diagnostic;
+pub mod driver;
+pub mod error;
+pub mod executable;
+pub mod exit;
+pub mod info;
+pub mod kernel;
+mod options;
+pub mod platform;
+pub mod preference;
+mod probe;
+pub mod program;
+pub mod queue;
+pub mod range;
+mod signals;
+pub mod signature;
+pub mod source;
+pub mod status;
+pub mod transfer;

@@ -1,0 +1,291 @@
+//! Puts a program's headers into its text.
+//!
+//! The driver can't read a jar, and its own cache may not notice an edited header, so it gets one
+//! text with nothing left to find. Only the driver knows which conditions hold, so every `#include`
+//! is expanded, and one that can't be becomes an `#error`, which counts only where it is reached.
+
+use std::collections::HashMap;
+use std::fmt::Write;
+
+use anyhow::Result;
+
+use super::directive::{Directive, Line, include_guard, lines};
+use super::search::Search;
+use super::{MAX_SIZE, Origin, Resources, Source, Unit};
+use crate::fail;
+use crate::options::Options;
+
+/// How deep `#include`s may nest.
+const MAX_DEPTH: usize = 100;
+/// How often a header without a guard may be open at once; some include themselves on purpose.
+const MAX_RECURSION: usize = 4;
+
+pub(crate) fn expand(
+    sources: &[Source],
+    options: &Options,
+    resources: &mut dyn Resources,
+) -> Result<Unit> {
+    let mut expander = Expander {
+        unit: Unit { text: String::new(), is_complete: true, files: HashMap::new() },
+        search: Search::new(&options.folders, resources),
+        options: &options.rest,
+        open: Vec::new(),
+        branches: vec![0],
+        branch_count: 0,
+        included: HashMap::new(),
+        guards: HashMap::new(),
+        definers: HashMap::new(),
+        once: HashMap::new(),
+    };
+    sources.iter().try_for_each(|source| expander.source(source))?;
+    Ok(expander.unit)
+}
+
+/// A guarded header is left out where it has certainly been seen: inside the conditional branch
+/// that included it before. Without that, headers that include each other grow exponentially.
+struct Expander<'a> {
+    unit: Unit,
+    search: Search<'a>,
+    options: &'a str,
+    /// The files being expanded, outermost first.
+    open: Vec<Origin>,
+    /// The numbers of the conditional branches that are open, rising.
+    branches: Vec<usize>,
+    branch_count: usize,
+    /// The branch in which each guarded header was last included.
+    included: HashMap<Origin, usize>,
+    /// The header that each guard macro protects.
+    guards: HashMap<String, Origin>,
+    /// The file that defines each macro; None if several do.
+    definers: HashMap<String, Option<Origin>>,
+    /// A number for each header with `#pragma once`, to name the guard that replaces it.
+    once: HashMap<Origin, usize>,
+}
+
+impl Expander<'_> {
+    fn source(&mut self, source: &Source) -> Result<()> {
+        let lines = lines(&source.text);
+        let guard =
+            include_guard(&lines).filter(|guard| self.is_only_defined_by(guard, &source.origin));
+        let once = source.origin != Origin::Text
+            && lines.iter().any(|line| line.directive == Directive::PragmaOnce);
+        if let Some(guard) = guard {
+            self.guards.insert(guard.to_owned(), source.origin.clone());
+        }
+        if guard.is_some() || once {
+            self.included.insert(source.origin.clone(), self.branches[self.branches.len() - 1]);
+        }
+        if once {
+            let count = self.once.len();
+            let number = self.once.entry(source.origin.clone()).or_insert(count);
+            writeln!(self.unit.text, "#ifndef CLU_ONCE_{number}\n#define CLU_ONCE_{number}")?;
+        }
+        self.unit.files.insert(printable(&source.name), source.text.clone());
+        self.open.push(source.origin.clone());
+        self.body(source, &lines, guard.is_some())?;
+        self.open.pop();
+        // The blank line ends a last line that has a backslash and no newline.
+        self.unit.text += if once { "\n\n#endif\n" } else { "\n\n" };
+        Ok(())
+    }
+
+    fn body(&mut self, source: &Source, lines: &[Line], guarded: bool) -> Result<()> {
+        self.mark(source, 1)?;
+        // The guard's own `#ifndef` is no branch: if it is false, its contents came earlier.
+        let (mut guard_pending, outer_branches) = (guarded, self.branches.len());
+        for line in lines {
+            let (mut keep, mut renumber) = (true, false);
+            match &line.directive {
+                Directive::Include { name, quoted } => {
+                    keep = !self.include(source, line, name, *quoted)?;
+                    renumber = true;
+                }
+                Directive::ComputedInclude => self.unit.is_complete = false,
+                Directive::If { .. } if guard_pending => guard_pending = false,
+                Directive::If { .. } => self.open_branch(),
+                // A skipped branch skips the `#line` marks in it too, so the count starts afresh.
+                Directive::Else | Directive::Endif => {
+                    self.branches.truncate(outer_branches.max(self.branches.len() - 1));
+                    if line.directive == Directive::Else {
+                        self.open_branch();
+                    }
+                    renumber = true;
+                }
+                Directive::Define(name) => {
+                    let sole = self.is_only_defined_by(name, &source.origin);
+                    self.definers.insert(name.clone(), sole.then(|| source.origin.clone()));
+                }
+                Directive::Undef(name) => {
+                    if let Some(header) = self.guards.get(name) {
+                        self.included.remove(header);
+                    }
+                }
+                Directive::PragmaOnce => (keep, renumber) = (false, true),
+                Directive::Other | Directive::Blank => {}
+            }
+            if keep {
+                self.unit.text += line.text;
+            }
+            if renumber {
+                self.mark(source, line.number + line.text.matches('\n').count())?;
+            }
+            if self.unit.text.len() > MAX_SIZE {
+                fail!(
+                    Argument,
+                    "{}:{}: with its headers, the program passes the limit of {} MiB",
+                    source.name,
+                    line.number,
+                    MAX_SIZE >> 20
+                );
+            }
+        }
+        self.branches.truncate(outer_branches);
+        Ok(())
+    }
+
+    /// Writes what stands for an `#include`; false if that is left to the driver.
+    fn include(
+        &mut self,
+        includer: &Source,
+        line: &Line,
+        name: &str,
+        quoted: bool,
+    ) -> Result<bool> {
+        let places = self.search.places(includer, name, quoted);
+        let problem = match self.search.first(&places)? {
+            None if !quoted => return Ok(false),
+            None => format!(
+                "can't find {name}; tried {}",
+                places.iter().map(describe).collect::<Vec<_>>().join(", ")
+            ),
+            Some(header)
+                if self
+                    .included
+                    .get(&header.origin)
+                    .is_some_and(|branch| self.branches.binary_search(branch).is_ok()) =>
+            {
+                return Ok(true);
+            }
+            Some(header)
+                if self.open.iter().filter(|open| **open == header.origin).count()
+                    >= MAX_RECURSION =>
+            {
+                format!("{name} includes itself without end; give it an include guard")
+            }
+            Some(_) if self.open.len() > MAX_DEPTH => {
+                format!("includes are nested more than {MAX_DEPTH} deep")
+            }
+            Some(header) => return self.source(&header).map(|()| true),
+        };
+        self.mark(includer, line.number)?;
+        writeln!(self.unit.text, "#error \"{}\"", printable(&problem))?;
+        Ok(true)
+    }
+
+    fn is_only_defined_by(&self, name: &str, origin: &Origin) -> bool {
+        *origin != Origin::Text
+            && !self.options.contains(name)
+            && self.definers.get(name).is_none_or(|definer| definer.as_ref() == Some(origin))
+    }
+
+    fn open_branch(&mut self) {
+        self.branch_count += 1;
+        self.branches.push(self.branch_count);
+    }
+
+    /// Tells the compiler that the next line is line `number` of `source`.
+    fn mark(&mut self, source: &Source, number: usize) -> std::fmt::Result {
+        if !self.unit.text.is_empty() && !self.unit.text.ends_with('\n') {
+            self.unit.text.push('\n');
+        }
+        writeln!(
+            self.unit.text,
+            "#line {number} \"{}\"",
+            printable(&source.name).replace('\\', "\\\\")
+        )
+    }
+}
+
+/// `text` without the characters that would end a string literal.
+fn printable(text: &str) -> String {
+    text.replace(|c: char| c == '"' || c.is_control(), "'")
+}
+
+fn describe(place: &Origin) -> String {
+    match place {
+        Origin::File(path) => path.display().to_string(),
+        Origin::Resource { path, .. } => format!("resource {path}"),
+        Origin::Text => String::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Jar(HashMap<String, String>);
+
+    impl Resources for Jar {
+        fn read(&mut self, _root: usize, path: &str) -> Result<Option<Vec<u8>>> {
+            Ok(self.0.get(path).map(|text| text.clone().into_bytes()))
+        }
+    }
+
+    fn expanded(main: &str, headers: &[(&str, &str)]) -> Result<String> {
+        let source = Source::new(
+            "main.cl",
+            Origin::Resource { root: 0, path: "main.cl".into() },
+            main.as_bytes(),
+        )?;
+        let mut jar =
+            Jar(headers.iter().map(|(name, text)| (name.to_string(), text.to_string())).collect());
+        Ok(expand(&[source], &Options::default(), &mut jar)?.text)
+    }
+
+    const GUARDED: (&str, &str) = ("g.h", "#ifndef G\n#define G\nBODY\n#endif\n");
+
+    #[test]
+    fn a_guarded_header_that_was_certainly_seen_is_left_out() {
+        let text =
+            expanded("#include \"g.h\"\n#if X\n#include \"g.h\"\n#endif\n", &[GUARDED]).unwrap();
+        assert_eq!(text.matches("BODY").count(), 1);
+    }
+
+    #[test]
+    fn a_guarded_header_that_may_not_have_been_seen_is_repeated() {
+        for main in [
+            "#if X\n#include \"g.h\"\n#endif\n#include \"g.h\"\n",
+            "#if X\n#include \"g.h\"\n#else\n#include \"g.h\"\n#endif\n",
+            "#include \"g.h\"\n#undef G\n#include \"g.h\"\n",
+            "#define OUTER\n#include \"outer.h\"\n#include \"g.h\"\n",
+        ] {
+            let text = expanded(
+                main,
+                &[GUARDED, ("outer.h", "#ifndef OUTER\n#define OUTER\n#include \"g.h\"\n#endif")],
+            )
+            .unwrap();
+            assert_eq!(text.matches("BODY").count(), 2, "{main}");
+        }
+    }
+
+    #[test]
+    fn headers_that_all_include_each_other_stay_small() {
+        let all: String = (0..60).map(|i| format!("#include \"{i}.h\"\n")).collect();
+        let owned: Vec<_> = (0..60)
+            .map(|i| (format!("{i}.h"), format!("#ifndef H{i}\n#define H{i}\n{all}BODY\n#endif")))
+            .collect();
+        let headers: Vec<_> =
+            owned.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
+        assert_eq!(expanded(&all, &headers).unwrap().matches("BODY").count(), 60);
+    }
+
+    #[test]
+    fn runaway_expansion_is_refused() {
+        let error = expanded(
+            "#include \"a.h\"",
+            &[("a.h", &format!("{}\n{}", "x".repeat(99_000), "#include \"a.h\"\n".repeat(50)))],
+        )
+        .unwrap_err();
+        assert!(error.to_string().contains("passes the limit of 32 MiB"), "{error}");
+    }
+}

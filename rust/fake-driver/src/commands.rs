@@ -1,0 +1,136 @@
+//! The functions that make objects and do work. Arguments that they ignore at the end of a C call
+//! aren't declared.
+
+use std::ffi::{CStr, c_char};
+use std::time::Duration;
+use std::{slice, thread};
+
+use crate::objects::{Handle, new};
+use crate::status;
+
+type Unused = usize;
+
+fn created(function: &str, error: Option<&mut i32>, object: Handle) -> Option<Handle> {
+    let code = status(function);
+    if let Some(error) = error {
+        *error = code;
+    }
+    (code == 0).then_some(object)
+}
+
+pub extern "C" fn create_context(
+    _: Unused,
+    _: u32,
+    device: &Handle,
+    _: Unused,
+    _: Unused,
+    error: Option<&mut i32>,
+) -> Option<Handle> {
+    created("clCreateContext", error, new(&device.name, Vec::new()))
+}
+
+pub extern "C" fn create_queue(
+    context: Handle,
+    _: Handle,
+    _: u64,
+    error: Option<&mut i32>,
+) -> Option<Handle> {
+    created("clCreateCommandQueue", error, context)
+}
+
+pub extern "C" fn create_buffer(
+    context: Handle,
+    _: u64,
+    size: usize,
+    _: Unused,
+    error: Option<&mut i32>,
+) -> Option<Handle> {
+    created("clCreateBuffer", error, new(&context.name, vec![0xEE; size]))
+}
+
+pub extern "C" fn create_program(
+    context: Handle,
+    _: u32,
+    text: &*const u8,
+    length: &usize,
+    error: Option<&mut i32>,
+) -> Option<Handle> {
+    // SAFETY: CLU passes one string, with its length.
+    created(
+        "clCreateProgramWithSource",
+        error,
+        new(&context.name, unsafe { slice::from_raw_parts(*text, *length) }.to_vec()),
+    )
+}
+
+pub extern "C" fn build_program(program: Handle, _: u32, _: Unused, options: *const c_char) -> i32 {
+    // SAFETY: CLU passes a C string.
+    let options = unsafe { CStr::from_ptr(options) }.to_string_lossy();
+    match program.name.as_str() {
+        _ if options.contains("-cl-kernel-arg-info") => -43,
+        "nocompile" => -11,
+        _ => status("clBuildProgram"),
+    }
+}
+
+pub extern "C" fn create_kernel(
+    program: Handle,
+    _: Unused,
+    error: Option<&mut i32>,
+) -> Option<Handle> {
+    created("clCreateKernel", error, program)
+}
+
+pub extern "C" fn release() -> i32 {
+    status("clRelease")
+}
+
+pub extern "C" fn set_argument() -> i32 {
+    status("clSetKernelArg")
+}
+
+pub extern "C" fn flush() -> i32 {
+    status("clFlush")
+}
+
+pub extern "C" fn finish() -> i32 {
+    status("clFinish")
+}
+
+pub extern "C" fn read(
+    _: Handle,
+    buffer: Handle,
+    _: u32,
+    offset: usize,
+    size: usize,
+    to: *mut u8,
+) -> i32 {
+    // SAFETY: the caller has room for `size` bytes.
+    unsafe { slice::from_raw_parts_mut(to, size) }
+        .copy_from_slice(&buffer.data()[offset..][..size]);
+    status("clEnqueueReadBuffer")
+}
+
+pub extern "C" fn write(
+    _: Handle,
+    buffer: Handle,
+    _: u32,
+    offset: usize,
+    size: usize,
+    from: *const u8,
+) -> i32 {
+    // SAFETY: the caller passes `size` bytes.
+    buffer.data()[offset..][..size].copy_from_slice(unsafe { slice::from_raw_parts(from, size) });
+    status("clEnqueueWriteBuffer")
+}
+
+pub extern "C" fn launch(queue: Handle) -> i32 {
+    match queue.name.as_str() {
+        // SAFETY: ending the process is the point.
+        "crash" => unsafe { libc::raise(libc::SIGSEGV) },
+        "hang" => loop {
+            thread::sleep(Duration::MAX);
+        },
+        _ => status("clEnqueueNDRangeKernel"),
+    }
+}

@@ -1,0 +1,65 @@
+//! An OpenCL 1.1 driver that runs no kernels and has the faults that real drivers won't show on
+//! demand. Its dispatch table has no later entry points, so calling one crashes.
+//!
+//! | Variable | Effect |
+//! |---|---|
+//! | `FAKE_PLATFORMS` | Platforms, separated by `;`. Each is `broken`, or its devices' names separated by `,`. |
+//! | `FAKE_FAILURE` | `clFinish=-5` makes that function fail with that status. |
+//! | `FAKE_SIGNALS` | `constructor` or `platforms`: when to replace the SIGSEGV handler with one that aborts. |
+//!
+//! A device's name is its behaviour: `crash` and `hang` do so at a launch, `nocompile` fails each
+//! build, `malformed` has no readable version, and any other leaves its buffers as they were.
+
+#![allow(non_snake_case, reason = "the exports have OpenCL's names")]
+
+mod commands;
+mod objects;
+mod queries;
+
+use std::env;
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ptr;
+
+/// The loader's way in.
+///
+/// # Safety
+/// `name` is a C string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn clGetExtensionFunctionAddress(name: *const c_char) -> *const c_void {
+    // SAFETY: the caller's promise.
+    match unsafe { CStr::from_ptr(name) }.to_bytes() {
+        b"clIcdGetPlatformIDsKHR" => queries::platform_ids as _,
+        b"clGetPlatformInfo" => queries::platform_info as _,
+        _ => ptr::null(),
+    }
+}
+
+/// The status that `FAKE_FAILURE` asks of `function`, or success.
+fn status(function: &str) -> i32 {
+    let failure = env::var("FAKE_FAILURE").unwrap_or_default();
+    failure
+        .split_once('=')
+        .filter(|(name, _)| *name == function)
+        .and_then(|(_, code)| code.parse().ok())
+        .unwrap_or(0)
+}
+
+fn grab_signals(moment: &str) {
+    extern "C" fn die(_signal: c_int) {
+        std::process::abort();
+    }
+    if env::var("FAKE_SIGNALS").is_ok_and(|when| when == moment) {
+        // SAFETY: `die` is a valid handler; harming the process is the point.
+        unsafe { libc::signal(libc::SIGSEGV, die as *const () as usize) };
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[used]
+#[unsafe(link_section = ".init_array")]
+static CONSTRUCTOR: extern "C" fn() = {
+    extern "C" fn construct() {
+        grab_signals("constructor");
+    }
+    construct
+};

@@ -1,0 +1,43 @@
+//! Conversions that run inside the guard, where a failure can still become an exception.
+
+use anyhow::Result;
+use clu_core::fail;
+use jni::JNIEnv;
+use jni::objects::JObject;
+use jni_toolbox::IntoJavaObject;
+
+/// Makes the Java form of a string or a primitive array.
+pub fn java<'j>(env: &mut JNIEnv<'j>, value: impl IntoJavaObject<'j>) -> Result<JObject<'j>> {
+    Ok(value.into_java_object(env)?)
+}
+
+/// Makes an array of `class`. Each element gets a frame of its own, so local references don't pile up.
+pub fn array<'j, T>(
+    env: &mut JNIEnv<'j>,
+    class: &str,
+    items: &[T],
+    make: impl for<'f> Fn(&mut JNIEnv<'f>, &T) -> Result<JObject<'f>>,
+) -> Result<JObject<'j>> {
+    let array = env.new_object_array(items.len().try_into()?, class, JObject::null())?;
+    for (index, item) in (0..).zip(items) {
+        env.with_local_frame(16, |env| -> Result<()> {
+            let element = make(env, item)?;
+            Ok(env.set_object_array_element(&array, index, element)?)
+        })?;
+    }
+    Ok(array.into())
+}
+
+pub fn strings<'j>(env: &mut JNIEnv<'j>, items: &[impl AsRef<str>]) -> Result<JObject<'j>> {
+    array(env, "java/lang/String", items, |env, item| java(env, item.as_ref()))
+}
+
+/// A size, an offset or an index.
+#[inline]
+pub fn unsigned(value: impl Into<i64>) -> Result<usize> {
+    let value = value.into();
+    match usize::try_from(value) {
+        Ok(value) => Ok(value),
+        Err(_) => fail!(Argument, "{value} is not a size or an offset that this system can use"),
+    }
+}

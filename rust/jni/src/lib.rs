@@ -1,0 +1,23 @@
+//! The native methods of `dev.clu`, one module for each class.
+//!
+//! An export looks up its handles, converts its arguments and calls `clu-core`, all inside
+//! [`guard::guard`]. No OpenCL logic lives here.
+
+#![allow(non_snake_case, reason = "exports are named after their Java methods")]
+#![allow(clippy::too_many_arguments, reason = "exports take scalars, which cross JNI for free")]
+
+mod arguments;
+mod buffer;
+mod context;
+mod convert;
+mod device;
+mod guard;
+mod handle;
+mod host;
+mod kernel;
+mod library;
+mod platform;
+mod program;
+mod query;
+mod queue;
+mod source;
