@@ -1,0 +1,180 @@
+package dev.clu;
+
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/** What each kind of parameter takes. {@link ArgumentAdvice} explains the refusals. */
+enum ArgumentRule {
+  INTEGER,
+  FLOAT,
+  DOUBLE,
+  HALF,
+  VECTOR,
+  STRUCT,
+  POINTER,
+  LOCAL,
+  /** A value of a type that no compiler could be asked about. */
+  ANY_VALUE,
+  /** A parameter with no signature. */
+  ANYTHING,
+  NOTHING;
+
+  static ArgumentRule of(CLParameter parameter) {
+    return switch (parameter.getAddressSpace()) {
+      case UNKNOWN -> ANYTHING;
+      case LOCAL -> LOCAL;
+      case GLOBAL, CONSTANT ->
+          switch (parameter.base) {
+            case IMAGE, SAMPLER, UNSUPPORTED -> NOTHING;
+            default -> POINTER;
+          };
+      case PRIVATE -> parameter.lanes > 1 ? VECTOR : ofScalar(parameter.base);
+    };
+  }
+
+  private static ArgumentRule ofScalar(BaseType base) {
+    return switch (base) {
+      case FLOAT -> FLOAT;
+      case DOUBLE -> DOUBLE;
+      case HALF -> HALF;
+      case STRUCT -> STRUCT;
+      case UNKNOWN -> ANY_VALUE;
+      case IMAGE, SAMPLER, UNSUPPORTED -> NOTHING;
+      default -> INTEGER;
+    };
+  }
+
+  /** Writes {@code value} to {@code slot} and returns true, if {@code parameter} takes it. */
+  boolean pack(CLParameter parameter, @Nullable Object value, Slot slot) {
+    if (value == null) {
+      slot.putNull();
+      return this == POINTER || this == ANYTHING;
+    }
+    return switch (this) {
+      case INTEGER -> packInteger(parameter.base, value, slot);
+      case FLOAT -> packFloat(value, slot);
+      case DOUBLE -> packDouble(value, slot);
+      case HALF -> packHalf(value, slot);
+      case VECTOR -> isVector(parameter, value) && packArray(value, parameter.size, slot);
+      case STRUCT ->
+          Slot.sizeOfArray(value) == parameter.size && packArray(value, parameter.size, slot);
+      case POINTER -> packBuffer(parameter, value, slot);
+      case LOCAL -> packLocal(value, slot);
+      case ANY_VALUE -> packAtJavaWidth(value, slot);
+      case ANYTHING ->
+          packBuffer(parameter, value, slot)
+              || packLocal(value, slot)
+              || packAtJavaWidth(value, slot);
+      case NOTHING -> false;
+    };
+  }
+
+  /** Returns the bytes in a boxed integer; 0 for anything else. */
+  static int integerWidth(Object value) {
+    if (value instanceof Integer) {
+      return Integer.BYTES;
+    } else if (value instanceof Long) {
+      return Long.BYTES;
+    }
+    return value instanceof Short ? Short.BYTES : value instanceof Byte ? Byte.BYTES : 0;
+  }
+
+  private static boolean packInteger(BaseType type, Object value, Slot slot) {
+    int width = integerWidth(value);
+    long number;
+    if (width > 0) {
+      number = value instanceof Integer common ? common.longValue() : ((Number) value).longValue();
+    } else if (value instanceof Character character) {
+      number = character.charValue();
+      width = Character.BYTES;
+    } else if (value instanceof Boolean truth) {
+      number = truth ? 1 : 0;
+    } else {
+      return false;
+    }
+    slot.putBits(number, type.size);
+    return width == type.size || (number >= type.min && number <= type.max);
+  }
+
+  private static boolean packFloat(Object value, Slot slot) {
+    if (value instanceof Float number) {
+      slot.putBits(Float.floatToRawIntBits(number), Float.BYTES);
+      return true;
+    }
+    return integerWidth(value) > 0 && packFloat(((Number) value).floatValue(), slot);
+  }
+
+  private static boolean packDouble(Object value, Slot slot) {
+    if (value instanceof Double number) {
+      slot.putBits(Double.doubleToRawLongBits(number), Double.BYTES);
+      return true;
+    }
+    return isFloatOrInteger(value) && packDouble(((Number) value).doubleValue(), slot);
+  }
+
+  private static boolean packHalf(Object value, Slot slot) {
+    if (isFloatOrInteger(value)) {
+      slot.putBits(CLHalf.fromFloat(((Number) value).floatValue()), Short.BYTES);
+      return true;
+    }
+    return false;
+  }
+
+  private static boolean isFloatOrInteger(Object value) {
+    return value instanceof Float || integerWidth(value) > 0;
+  }
+
+  private static boolean isVector(CLParameter parameter, Object value) {
+    return parameter.elements != null
+        && value.getClass() == parameter.elements.arrayClass
+        && Array.getLength(value) == parameter.lanes;
+  }
+
+  private static boolean packArray(Object array, long size, Slot slot) {
+    if (size <= 0 || size > slot.room) {
+      return false;
+    }
+    slot.putArray(array, (int) size);
+    return true;
+  }
+
+  private static boolean packBuffer(CLParameter parameter, Object value, Slot slot) {
+    if (value instanceof CLBuffer<?> buffer && suits(parameter, buffer)) {
+      slot.putBuffer(buffer);
+      return true;
+    }
+    return false;
+  }
+
+  private static boolean suits(CLParameter parameter, CLBuffer<?> buffer) {
+    CLType<?> type = buffer.getType();
+    if (parameter.elements == null || type == CLType.BYTE) {
+      return true;
+    } else if (type == parameter.elements) {
+      // Every number's size is a power of two.
+      return ((buffer.getLength() * type.getSize()) & (parameter.size - 1)) == 0;
+    }
+    return type == CLType.INT && parameter.elements == CLType.BYTE && parameter.lanes == 4;
+  }
+
+  private static boolean packLocal(Object value, Slot slot) {
+    if (value instanceof CLLocal local) {
+      slot.putLocal(local);
+      return true;
+    }
+    return false;
+  }
+
+  private static boolean packAtJavaWidth(Object value, Slot slot) {
+    if (integerWidth(value) > 0) {
+      slot.putBits(((Number) value).longValue(), integerWidth(value));
+      return true;
+    } else if (value instanceof Character || value instanceof Boolean) {
+      return packInteger(value instanceof Boolean ? BaseType.INT : BaseType.USHORT, value, slot);
+    } else if (value instanceof Float || value instanceof Double) {
+      return packFloat(value, slot) || packDouble(value, slot);
+    }
+    long size = Slot.sizeOfArray(value);
+    return size > 0 && packArray(value, Array.getLength(value) == 3 ? size / 3 * 4 : size, slot);
+  }
+}

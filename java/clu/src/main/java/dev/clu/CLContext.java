@@ -1,0 +1,37 @@
+package dev.clu;
+
+import java.util.List;
+
+/** The devices that share a {@link CLU}'s buffers and programs. It is borrowed from that CLU. */
+public final class CLContext implements AutoCloseable {
+  final Handle handle;
+  private final List<CLDevice> devices;
+
+  CLContext(List<CLDevice> devices, long[] properties) {
+    this.devices = List.copyOf(devices);
+    handle = new Handle(this, open(CLDevice.ids(devices), properties));
+  }
+
+  /** Returns its devices; the first is the default queue's. */
+  public List<CLDevice> getDevices() {
+    return devices;
+  }
+
+  /** Does nothing; {@link CLU#shutdown()} gives the context up. */
+  @Override
+  public void close() {}
+
+  /** Waits for the work on every queue. */
+  void finish() {
+    finishAll(handle.id);
+  }
+
+  @Override
+  public String toString() {
+    return "CLContext" + devices;
+  }
+
+  private static native long open(int[] devices, long[] properties);
+
+  private native void finishAll(long context);
+}

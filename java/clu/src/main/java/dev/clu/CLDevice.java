@@ -1,0 +1,193 @@
+package dev.clu;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A processor that runs kernels. There is one instance for each, and nothing to close. */
+public final class CLDevice {
+  /** What kind of processor a device is. */
+  public enum Type {
+    /** The host's processor. */
+    CPU,
+    /** A graphics processor. */
+    GPU,
+    /** An FPGA, a DSP or the like. */
+    ACCELERATOR,
+    /** A device that runs only built-in kernels. */
+    CUSTOM
+  }
+
+  private static final int MAX_COMPUTE_UNITS = 0x1002;
+  private static final int MAX_WORK_GROUP_SIZE = 0x1004;
+  private static final int MAX_MEM_ALLOC_SIZE = 0x1010;
+  private static final int GLOBAL_MEM_SIZE = 0x101F;
+  private static final int LOCAL_MEM_SIZE = 0x1023;
+  private static final int VENDOR = 0x102C;
+  private static final int DRIVER_VERSION = 0x102D;
+
+  /** Its place among the devices of all platforms. */
+  final int id;
+
+  private final int platformIndex;
+  private final int index;
+
+  CLDevice(int id, int platformIndex, int index) {
+    this.id = id;
+    this.platformIndex = platformIndex;
+    this.index = index;
+  }
+
+  /**
+   * Returns the strongest device that {@code selector} describes.
+   *
+   * @param selector {@code gpu}, {@code cpu}, platform and device indexes such as {@code 1:0}, or
+   *     part of the name of a device, its vendor or its platform; in any letter case
+   * @throws CLUnavailableException if none matches; the message lists the devices
+   */
+  public static CLDevice find(String selector) {
+    return chosen(requireNonNull(selector, "selector"));
+  }
+
+  /** Returns the device that {@code selector} describes, or the strongest of all if it is null. */
+  static CLDevice chosen(@Nullable String selector) {
+    NativeLibrary.require();
+    return byId(choose(selector));
+  }
+
+  static CLDevice at(int platformIndex, int deviceIndex) {
+    NativeLibrary.require();
+    return byId(locate(platformIndex, deviceIndex));
+  }
+
+  static List<CLDevice> all() {
+    return CLPlatform.all().stream().flatMap(platform -> platform.getDevices().stream()).toList();
+  }
+
+  static CLDevice byId(int id) {
+    return all().get(id);
+  }
+
+  static List<CLDevice> byIds(int[] ids) {
+    return Arrays.stream(ids).mapToObj(CLDevice::byId).toList();
+  }
+
+  static int[] ids(List<CLDevice> devices) {
+    return devices.stream().mapToInt(device -> requireNonNull(device, "device").id).toArray();
+  }
+
+  /** Returns the driver that it belongs to. */
+  public CLPlatform getPlatform() {
+    return CLPlatform.all().get(platformIndex);
+  }
+
+  /** Returns its place among its platform's devices. */
+  public int getIndex() {
+    return index;
+  }
+
+  /** Returns its name, such as {@code NVIDIA H100 80GB HBM3}. */
+  public String getName() {
+    return name(id);
+  }
+
+  /** Returns its vendor's name. */
+  public String getVendor() {
+    return getInfoString(VENDOR);
+  }
+
+  /** Returns what kind of processor it is. */
+  public Type getType() {
+    return Type.valueOf(typeName(id));
+  }
+
+  /** Returns the driver's own version string. */
+  public String getDriverVersion() {
+    return getInfoString(DRIVER_VERSION);
+  }
+
+  /**
+   * Returns its OpenCL version, as 120 for 1.2 or 300 for 3.0; 100 if the driver's is malformed.
+   */
+  public int getOpenCLVersion() {
+    return version(id, false);
+  }
+
+  /** Returns the OpenCL C version that it compiles, numbered like {@link #getOpenCLVersion()}. */
+  public int getOpenCLCVersion() {
+    return version(id, true);
+  }
+
+  /** Returns how many cores or multiprocessors it has. */
+  public int getComputeUnits() {
+    return (int) getInfoLong(MAX_COMPUTE_UNITS);
+  }
+
+  /** Returns the most work-items in a work-group; a kernel may allow fewer. */
+  public long getMaxWorkGroupSize() {
+    return getInfoLong(MAX_WORK_GROUP_SIZE);
+  }
+
+  /** Returns the bytes of {@code local} memory that a work-group may use. */
+  public long getLocalMemorySize() {
+    return getInfoLong(LOCAL_MEM_SIZE);
+  }
+
+  /** Returns the bytes of memory that all buffers together may use. */
+  public long getGlobalMemorySize() {
+    return getInfoLong(GLOBAL_MEM_SIZE);
+  }
+
+  /** Returns the bytes in the largest buffer that it allows. */
+  public long getMaxAllocationSize() {
+    return getInfoLong(MAX_MEM_ALLOC_SIZE);
+  }
+
+  /** Returns whether it has the extension of exactly this name, such as {@code cl_khr_fp16}. */
+  public boolean hasExtension(String name) {
+    return listsExtension(id, requireNonNull(name, "name"));
+  }
+
+  /**
+   * Returns any text property by its {@code CL_DEVICE_*} number.
+   *
+   * @throws CLException if the driver doesn't know the property
+   */
+  public String getInfoString(int property) {
+    return text(id, property);
+  }
+
+  /**
+   * Returns any integer or bit-field property by its {@code CL_DEVICE_*} number.
+   *
+   * @throws CLException if the driver doesn't know the property
+   * @throws IllegalArgumentException if the property is not the size of a number
+   */
+  public long getInfoLong(int property) {
+    return number(id, property);
+  }
+
+  /** Returns its indexes and name, such as {@code 1:0 NVIDIA H100 80GB HBM3}. */
+  @Override
+  public String toString() {
+    return platformIndex + ":" + index + " " + getName();
+  }
+
+  private static native int choose(@Nullable String selector);
+
+  private static native int locate(int platformIndex, int deviceIndex);
+
+  private static native String name(int id);
+
+  private static native String typeName(int id);
+
+  private static native int version(int id, boolean ofLanguage);
+
+  private static native boolean listsExtension(int id, String name);
+
+  private static native String text(int id, int property);
+
+  private static native long number(int id, int property);
+}

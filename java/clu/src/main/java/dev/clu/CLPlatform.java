@@ -1,0 +1,107 @@
+package dev.clu;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** One vendor's OpenCL driver. There is one instance for each, and nothing to close. */
+public final class CLPlatform {
+  private static final int PROFILE = 0x0900;
+  private static final int VERSION = 0x0901;
+  private static final int VENDOR = 0x0903;
+
+  private static @Nullable List<CLPlatform> all;
+
+  private final int index;
+  private final List<CLDevice> devices;
+
+  private CLPlatform(int index, int firstDeviceId, int deviceCount) {
+    this.index = index;
+    devices =
+        IntStream.range(0, deviceCount)
+            .mapToObj(i -> new CLDevice(firstDeviceId + i, index, i))
+            .toList();
+  }
+
+  /**
+   * Returns the installed platforms in the loader's order; none if there is no driver.
+   *
+   * @throws CLUnavailableException if CLU's own native library can't be loaded
+   */
+  public static synchronized List<CLPlatform> all() {
+    if (all == null) {
+      NativeLibrary.require();
+      List<CLPlatform> platforms = new ArrayList<>();
+      int firstDeviceId = 0;
+      for (int count : deviceCounts()) {
+        platforms.add(new CLPlatform(platforms.size(), firstDeviceId, count));
+        firstDeviceId += count;
+      }
+      all = List.copyOf(platforms);
+    }
+    return all;
+  }
+
+  /** Returns its place in {@link #all()}. */
+  public int getIndex() {
+    return index;
+  }
+
+  /** Returns its name, such as {@code NVIDIA CUDA}. */
+  public String getName() {
+    return name(index);
+  }
+
+  /** Returns its vendor's name. */
+  public String getVendor() {
+    return getInfoString(VENDOR);
+  }
+
+  /** Returns its version string, such as {@code OpenCL 3.0 CUDA 13.0}. */
+  public String getVersion() {
+    return getInfoString(VERSION);
+  }
+
+  /** Returns {@code FULL_PROFILE} or {@code EMBEDDED_PROFILE}. */
+  public String getProfile() {
+    return getInfoString(PROFILE);
+  }
+
+  /** Returns its devices; none if the driver found no hardware or is broken. */
+  public List<CLDevice> getDevices() {
+    return devices;
+  }
+
+  /**
+   * Returns any text property by its {@code CL_PLATFORM_*} number.
+   *
+   * @throws CLException if the driver doesn't know the property
+   */
+  public String getInfoString(int property) {
+    return text(index, property);
+  }
+
+  /**
+   * Returns any integer property by its {@code CL_PLATFORM_*} number.
+   *
+   * @throws CLException if the driver doesn't know the property
+   * @throws IllegalArgumentException if the property is not the size of a number
+   */
+  public long getInfoLong(int property) {
+    return number(index, property);
+  }
+
+  @Override
+  public String toString() {
+    return getName();
+  }
+
+  private static native int[] deviceCounts();
+
+  private static native String name(int index);
+
+  private static native String text(int index, int property);
+
+  private static native long number(int index, int property);
+}

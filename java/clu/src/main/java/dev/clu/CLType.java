@@ -1,0 +1,89 @@
+package dev.clu;
+
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The type of a buffer's elements. Each integer type stands for its unsigned twin too.
+ *
+ * @param <A> the Java array that holds such elements
+ */
+public final class CLType<A> {
+  /** {@code char} and {@code uchar}. A byte buffer suits a pointer of any type. */
+  public static final CLType<byte[]> BYTE = new CLType<>("BYTE", byte[].class, 1);
+
+  /** {@code short} and {@code ushort}. */
+  public static final CLType<short[]> SHORT = new CLType<>("SHORT", short[].class, 2);
+
+  /** {@code int} and {@code uint}; also {@code char4} and {@code uchar4} pixels. */
+  public static final CLType<int[]> INT = new CLType<>("INT", int[].class, 4);
+
+  /** {@code long} and {@code ulong}. */
+  public static final CLType<long[]> LONG = new CLType<>("LONG", long[].class, 8);
+
+  /** {@code half}, whose bits are held in shorts. */
+  public static final CLType<short[]> HALF = new CLType<>("HALF", short[].class, 2);
+
+  /** {@code float}. */
+  public static final CLType<float[]> FLOAT = new CLType<>("FLOAT", float[].class, 4);
+
+  /** {@code double}. */
+  public static final CLType<double[]> DOUBLE = new CLType<>("DOUBLE", double[].class, 8);
+
+  final Class<A> arrayClass;
+  private final String name;
+  private final int size;
+
+  private CLType(String name, Class<A> arrayClass, int size) {
+    this.name = name;
+    this.arrayClass = arrayClass;
+    this.size = size;
+  }
+
+  /** Returns the type that holds numbers of {@code base}; null if it isn't a number. */
+  static @Nullable CLType<?> holding(BaseType base) {
+    return switch (base) {
+      case CHAR, UCHAR -> BYTE;
+      case SHORT, USHORT -> SHORT;
+      case INT, UINT -> INT;
+      case LONG, ULONG -> LONG;
+      case HALF -> HALF;
+      case FLOAT -> FLOAT;
+      case DOUBLE -> DOUBLE;
+      default -> null;
+    };
+  }
+
+  /** Returns the bytes in one element on the device. */
+  public int getSize() {
+    return size;
+  }
+
+  long bytesIn(long count) {
+    if (count < 0 || count > Long.MAX_VALUE / size) {
+      throw new IllegalArgumentException(
+          "a count of %s must be from 0 to %s, but is %s"
+              .formatted(this, Long.MAX_VALUE / size, count));
+    }
+    return count * size;
+  }
+
+  A newArray(int length) {
+    return arrayClass.cast(Array.newInstance(arrayClass.getComponentType(), length));
+  }
+
+  /** Returns the length of {@code array}, after checking what an unchecked cast could hide. */
+  int lengthOf(A array) {
+    if (array.getClass() != arrayClass) {
+      throw new IllegalArgumentException(
+          "a buffer of %s takes a %s, not a %s"
+              .formatted(this, arrayClass.getSimpleName(), array.getClass().getSimpleName()));
+    }
+    return Array.getLength(array);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,252 @@
+package dev.clu;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.System.Logger.Level;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A device that is ready for work: a context, a default queue, and the maker of kernels and
+ * buffers.
+ *
+ * <pre>{@code
+ * try (CLU clu = CLU.open();
+ *      CLKernel saxpy = clu.createKernel("saxpy.cl", "saxpy");
+ *      CLBuffer<float[]> x = clu.createMem(xs);
+ *      CLBuffer<float[]> y = clu.createMem(ys)) {
+ *   clu.getCommandQueue().launch(saxpy, CLRange.of(xs.length), 2f, x, y);
+ *   float[] result = y.read();
+ * }
+ * }</pre>
+ */
+@SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.
+public final class CLU implements AutoCloseable {
+  /** Whether queues record the times of their commands; set by {@code -Dclu.profiling=true}. */
+  public static final boolean PROFILING = Boolean.parseBoolean(Settings.get("clu.profiling"));
+
+  private static final StackWalker CALLERS =
+      StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
+
+  private final CLContext context;
+  private final CLCommandQueue queue;
+  private final AtomicBoolean isShutDown = new AtomicBoolean();
+
+  /**
+   * Opens a device by its indexes.
+   *
+   * @param platformIndex a place in {@link CLPlatform#all()}
+   * @param deviceIndex a place among that platform's devices
+   * @param clContextProperties id and value pairs for {@code clCreateContext}, or null. The
+   *     platform's entry and a final 0 are optional. Handles among the values are not checked.
+   * @throws CLUnavailableException if there is no OpenCL device at all
+   * @throws IllegalArgumentException if there is none at these indexes; the message lists them
+   */
+  public CLU(int platformIndex, int deviceIndex, long @Nullable [] clContextProperties) {
+    this(List.of(CLDevice.at(platformIndex, deviceIndex)), clContextProperties);
+  }
+
+  private CLU(List<CLDevice> devices, long @Nullable [] properties) {
+    context = new CLContext(devices, properties == null ? new long[0] : properties);
+    try {
+      queue = new CLCommandQueue(context, devices.get(0), true);
+    } catch (RuntimeException e) {
+      context.handle.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Opens the device that {@code clu.device} or {@code CLU_DEVICE} {@linkplain CLDevice#find
+   * describes}, or else the strongest GPU, or else the CPU. It never runs a benchmark.
+   *
+   * @throws CLUnavailableException if there is no such device; the message says what to do
+   */
+  public static CLU open() {
+    return open(CLDevice.chosen(Settings.get("clu.device")));
+  }
+
+  /**
+   * Opens devices of one platform in one context. The default queue is on the first.
+   *
+   * @throws IllegalArgumentException if they are on different platforms, or one is repeated
+   */
+  public static CLU open(CLDevice device, CLDevice... more) {
+    requireNonNull(device, "device");
+    return new CLU(Stream.concat(Stream.of(device), List.of(more).stream()).toList(), null);
+  }
+
+  /** Returns whether there is a device that can run kernels. It never throws. */
+  public static boolean isAvailable() {
+    try {
+      CLDevice.chosen(null);
+      return true;
+    } catch (RuntimeException | LinkageError e) {
+      Log.LOGGER.log(Level.DEBUG, "OpenCL is not available", e);
+      return false;
+    }
+  }
+
+  /** Returns the default queue's device. */
+  public CLDevice getDevice() {
+    return queue.getDevice();
+  }
+
+  /** Returns the context, which is borrowed: closing it does nothing. */
+  public CLContext getContext() {
+    requireOpen();
+    return context;
+  }
+
+  /** Returns the default queue, which is borrowed: closing it does nothing. */
+  public CLCommandQueue getCommandQueue() {
+    requireOpen();
+    return queue;
+  }
+
+  /**
+   * Builds a source file and returns one of its kernels.
+   *
+   * @param fileName a file; else a resource of the caller's module or class loader, from the root
+   *     or beside the caller; else a resource of the context class loader
+   * @throws CLBuildException if it doesn't compile
+   * @throws IllegalArgumentException if the file or the kernel doesn't exist
+   */
+  public CLKernel createKernel(String fileName, String kernelName) {
+    requireOpen();
+    requireNonNull(fileName, "fileName");
+    Class<?> caller =
+        CALLERS
+            .walk(frames -> frames.skip(1).findFirst())
+            .<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
+            .orElse(CLU.class);
+    return createKernel(CLSource.locate(fileName, caller), kernelName);
+  }
+
+  private CLKernel createKernel(CLSource source, String kernelName) {
+    requireNonNull(kernelName, "kernelName");
+    try (CLProgram program = createProgram(source)) {
+      return program.build().createKernel(kernelName);
+    }
+  }
+
+  /**
+   * Builds {@code source} and returns one of its kernels.
+   *
+   * @param programName what compiler messages call the source
+   * @throws CLBuildException if it doesn't compile
+   * @throws IllegalArgumentException if the kernel doesn't exist
+   */
+  public CLKernel createKernelFromString(String source, String programName, String kernelName) {
+    requireNonNull(source, "source");
+    return createKernel(
+        CLSource.of(requireNonNull(programName, "programName"), source), kernelName);
+  }
+
+  /**
+   * Returns a program, not yet built, of sources that are compiled as one text, in order.
+   *
+   * @throws IllegalArgumentException if there are none, or a file can't be read
+   */
+  public CLProgram createProgram(CLSource... sources) {
+    return new CLProgram(getContext(), sources);
+  }
+
+  /** Returns a new buffer with a copy of {@code array}. */
+  public CLBuffer<byte[]> createMem(byte[] array) {
+    return CLBuffer.copyOf(getCommandQueue(), CLType.BYTE, array);
+  }
+
+  /** Returns a new buffer with a copy of {@code array}. */
+  public CLBuffer<short[]> createMem(short[] array) {
+    return CLBuffer.copyOf(getCommandQueue(), CLType.SHORT, array);
+  }
+
+  /** Returns a new buffer with a copy of {@code array}. */
+  public CLBuffer<int[]> createMem(int[] array) {
+    return CLBuffer.copyOf(getCommandQueue(), CLType.INT, array);
+  }
+
+  /** Returns a new buffer with a copy of {@code array}. */
+  public CLBuffer<long[]> createMem(long[] array) {
+    return CLBuffer.copyOf(getCommandQueue(), CLType.LONG, array);
+  }
+
+  /** Returns a new buffer with a copy of {@code array}. */
+  public CLBuffer<float[]> createMem(float[] array) {
+    return CLBuffer.copyOf(getCommandQueue(), CLType.FLOAT, array);
+  }
+
+  /** Returns a new buffer with a copy of {@code array}. */
+  public CLBuffer<double[]> createMem(double[] array) {
+    return CLBuffer.copyOf(getCommandQueue(), CLType.DOUBLE, array);
+  }
+
+  /**
+   * Returns a new buffer of {@code length} zeros.
+   *
+   * @throws CLException if the device has no room even after forgotten buffers are collected
+   */
+  public <A> CLBuffer<A> createMem(CLType<A> type, long length) {
+    return CLBuffer.zeroed(getCommandQueue(), requireNonNull(type, "type"), length);
+  }
+
+  /**
+   * Sets all of a kernel's arguments. All are checked against its signature before any is set.
+   *
+   * <ul>
+   *   <li>An integer takes any boxed integer, {@code Character} or {@code Boolean} whose value
+   *       fits. At equal width the bits pass, so {@code -1} is a valid {@code uint}.
+   *   <li>{@code half}, {@code float} and {@code double} take a {@code Float} or a boxed integer;
+   *       only {@code double} takes a {@code Double}.
+   *   <li>A vector takes an array of its element type and length.
+   *   <li>A {@code global} or {@code constant} pointer takes a {@link CLBuffer} of its element type
+   *       that holds whole vectors, a byte buffer, or null.
+   *   <li>A {@code local} pointer takes a {@link CLLocal}.
+   *   <li>A struct takes an array of its size, and a pointer to one takes any buffer.
+   * </ul>
+   *
+   * @param args one for each parameter; a null array is one null argument
+   * @throws IllegalArgumentException if the count or a value is wrong; the message says how to fix
+   *     it
+   */
+  public static void setKernelArgs(CLKernel kernel, @Nullable Object @Nullable ... args) {
+    requireNonNull(kernel, "kernel").setArgs(Arguments.orOneNull(args));
+  }
+
+  /**
+   * Waits for queued work, gives up the context and the default queue, and refuses new work from
+   * then on. Kernels and buffers remain their owner's to close, and buffers stay readable.
+   *
+   * @throws CLException if queued work failed; the CLU is shut down all the same
+   */
+  public void shutdown() {
+    if (isShutDown.compareAndSet(false, true)) {
+      try {
+        context.finish();
+      } finally {
+        queue.handle.close();
+        context.handle.close();
+      }
+    }
+  }
+
+  /** Does {@link #shutdown()}. */
+  @Override
+  public void close() {
+    shutdown();
+  }
+
+  @Override
+  public String toString() {
+    return "CLU" + context.getDevices();
+  }
+
+  private void requireOpen() {
+    if (isShutDown.get()) {
+      throw new IllegalStateException("the CLU has been shut down");
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.clu;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Properties;
+
+/** Loads the native library and the drivers, once. A failed attempt may be repeated. */
+final class NativeLibrary {
+  private static final String FILE_NAME = System.mapLibraryName("clu_jni");
+
+  /** A literal is interned, so every copy of CLU in this JVM locks the same object. */
+  private static final Object ALL_COPIES = "dev.clu: loading drivers";
+
+  private static boolean loaded;
+  private static volatile boolean started;
+
+  private NativeLibrary() {}
+
+  /** Makes the native methods callable, or throws {@link CLUnavailableException}. */
+  static void require() {
+    if (!started) {
+      startOnce();
+    }
+  }
+
+  private static synchronized void startOnce() {
+    if (started) {
+      return;
+    }
+    boolean guardSignals = Settings.choice("clu.signal.guard", "on", "off").equals("on");
+    Properties build = buildProperties();
+    if (!loaded) {
+      load(build);
+      loaded = true;
+    }
+    checkVersion(build.getProperty("version"));
+    synchronized (ALL_COPIES) {
+      start(guardSignals);
+    }
+    try {
+      Runtime.getRuntime().addShutdownHook(new Thread(NativeLibrary::prepareExit, "clu-exit"));
+    } catch (IllegalStateException alreadyShuttingDown) {
+      prepareExit();
+    }
+    started = true;
+  }
+
+  private static void load(Properties build) {
+    String chosen = Settings.get("clu.library.path");
+    if (chosen != null) {
+      try {
+        Path path = Path.of(chosen).toAbsolutePath();
+        System.load((Files.isDirectory(path) ? path.resolve(FILE_NAME) : path).toString());
+        return;
+      } catch (UnsatisfiedLinkError | InvalidPathException e) {
+        throw unavailable("clu.library.path is " + chosen + ", but: " + e.getMessage());
+      }
+    }
+    String resource = "native/" + HostSystem.platform() + "/" + FILE_NAME;
+    try (InputStream library = NativeLibrary.class.getResourceAsStream(resource)) {
+      if (library == null) {
+        throw unavailable(
+            ("this jar has native libraries for %s, but this system is %s; build CLU here, or set"
+                    + " clu.library.path")
+                .formatted(build.getProperty("platforms"), HostSystem.platform()));
+      }
+      Unpacker.load(FILE_NAME, library.readAllBytes());
+    } catch (IOException e) {
+      throw unavailable("can't read " + resource + " from CLU's jar: " + e);
+    }
+  }
+
+  private static void checkVersion(String expected) {
+    String actual;
+    try {
+      actual = "version " + nativeVersion();
+    } catch (UnsatisfiedLinkError e) {
+      actual = "not CLU's";
+    }
+    if (!actual.equals("version " + expected)) {
+      throw unavailable(
+          "the jar is CLU " + expected + ", but the native library that was loaded is " + actual);
+    }
+  }
+
+  private static Properties buildProperties() {
+    try (InputStream in = NativeLibrary.class.getResourceAsStream("build.properties")) {
+      if (in == null) {
+        throw unavailable("dev/clu/build.properties is missing; keep CLU's resources in the jar");
+      }
+      Properties properties = new Properties();
+      properties.load(in);
+      return properties;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static CLUnavailableException unavailable(String message) {
+    return new CLUnavailableException(message, CLException.NO_CODE);
+  }
+
+  private static native String nativeVersion();
+
+  private static native void start(boolean guardSignals);
+
+  private static native void prepareExit();
+}
