@@ -1,0 +1,2 @@
+/** What the solver and the renderer share in their use of a device. */
+package dev.clu.cloth.device;

@@ -1,0 +1,41 @@
+package dev.clu.cloth.scene;
+
+/** A point or a direction. Lengths are in metres, and y is up. */
+public record Vec3(double x, double y, double z) {
+  public static final Vec3 ZERO = new Vec3(0, 0, 0);
+  public static final Vec3 UP = new Vec3(0, 1, 0);
+
+  public Vec3 plus(Vec3 other) {
+    return new Vec3(x + other.x, y + other.y, z + other.z);
+  }
+
+  public Vec3 minus(Vec3 other) {
+    return new Vec3(x - other.x, y - other.y, z - other.z);
+  }
+
+  public Vec3 times(double factor) {
+    return new Vec3(x * factor, y * factor, z * factor);
+  }
+
+  public double dot(Vec3 other) {
+    return x * other.x + y * other.y + z * other.z;
+  }
+
+  public Vec3 cross(Vec3 other) {
+    return new Vec3(
+        y * other.z - z * other.y, z * other.x - x * other.z, x * other.y - y * other.x);
+  }
+
+  public double length() {
+    return Math.sqrt(dot(this));
+  }
+
+  public Vec3 unit() {
+    return times(1 / length());
+  }
+
+  /** Returns the form that a kernel's {@code float3} parameter takes. */
+  public float[] toFloats() {
+    return new float[] {(float) x, (float) y, (float) z};
+  }
+}

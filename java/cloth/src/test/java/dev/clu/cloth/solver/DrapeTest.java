@@ -1,0 +1,82 @@
+package dev.clu.cloth.solver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.clu.cloth.TestDevice;
+import dev.clu.cloth.TestScenes;
+import dev.clu.cloth.scene.BuiltInScene;
+import dev.clu.cloth.scene.Scene;
+import dev.clu.cloth.scene.Sheet;
+import dev.clu.cloth.scene.Vec3;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Holds each kernel to the published answers of {@code drape}. */
+class DrapeTest {
+  private static final Scene DRAPE = BuiltInScene.DRAPE.withSize(128);
+
+  @ParameterizedTest
+  @EnumSource(StepKernel.class)
+  void oneFramePutsParticlesWhereFloat64Does(StepKernel kernel) {
+    try (Solver solver = new Solver(TestDevice.get(), DRAPE, kernel)) {
+      solver.advanceFrame();
+      float[] positions = solver.positions();
+      assertThat(TestScenes.particle(positions, 0).toFloats())
+          .containsExactly(new float[] {-0.498580f, 0.598619f, -0.498946f}, within(2e-5f));
+      assertThat(TestScenes.particle(positions, 17 * 128 + 40).toFloats())
+          .containsExactly(new float[] {-0.186685f, 0.596051f, -0.366356f}, within(2e-5f));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CPU", "GPU"})
+  void sixteenFramesLayTheSheetOnTheSphere(StepKernel kernel) {
+    try (Solver solver = new Solver(TestDevice.get(), DRAPE, kernel)) {
+      solver.step(16 * DRAPE.timing().stepsPerFrame());
+      float[] positions = solver.positions();
+      assertThat(TestScenes.particles(positions).mapToDouble(Vec3::y).average().orElseThrow())
+          .isCloseTo(0.2843, within(2e-3));
+      assertThat(TestScenes.particles(positions).mapToDouble(Vec3::length).min().orElseThrow())
+          .isBetween(0.298, 0.3);
+    }
+  }
+
+  /** Above 200, float32 rounding outgrows any useful tolerance on float64. */
+  @ParameterizedTest
+  @CsvSource({"CPU, 257, 47", "GPU, 257, 47", "CPU, 1021, 7", "GPU, 1021, 7"})
+  void aLargeSheetAgreesWithThePlainKernel(StepKernel kernel, int size, int steps) {
+    Scene scene = BuiltInScene.DRAPE.withSize(size);
+    try (Solver tuned = new Solver(TestDevice.get(), scene, kernel);
+        Solver plain = new Solver(TestDevice.get(), scene, StepKernel.PLAIN)) {
+      tuned.step(steps);
+      plain.step(steps);
+      assertThat(largestDifference(tuned.positions(), plain.positions())).isLessThan(1e-6);
+      // In so few steps gravity alone adds 2e-3 m/s or more, and positions have barely changed.
+      assertThat(largestDifference(tuned.velocities(), plain.velocities())).isLessThan(1e-3);
+    }
+  }
+
+  @Test
+  void theLargestSheetFallsAsAWhole() {
+    Scene scene = BuiltInScene.DRAPE.withSize(Sheet.MAX_SIZE);
+    try (Solver solver = new Solver(TestDevice.get(), scene)) {
+      solver.step(5);
+      // The springs' pulls cancel in the mean, if no row or column has been missed.
+      assertThat(
+              TestScenes.particles(solver.velocities())
+                  .mapToDouble(Vec3::y)
+                  .average()
+                  .orElseThrow())
+          .isCloseTo(-9.8 * 5 * scene.timing().step(), withinPercentage(0.01));
+    }
+  }
+
+  private static double largestDifference(float[] a, float[] b) {
+    return IntStream.range(0, a.length).mapToDouble(i -> Math.abs(a[i] - b[i])).max().orElseThrow();
+  }
+}

@@ -1,0 +1,162 @@
+package dev.clu.cloth.solver;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.clu.cloth.TestDevice;
+import dev.clu.cloth.TestScenes;
+import dev.clu.cloth.scene.Material;
+import dev.clu.cloth.scene.Sheet;
+import dev.clu.cloth.scene.Sheet.Pin;
+import dev.clu.cloth.scene.Spring;
+import dev.clu.cloth.scene.Vec3;
+import dev.clu.cloth.scene.World;
+import dev.clu.cloth.scene.World.Floor;
+import dev.clu.cloth.scene.World.Solid;
+import dev.clu.cloth.scene.World.Sphere;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** Holds both tuned kernels to answers that can be worked out on paper. */
+class ExactAnswersTest {
+  private static final double G = 9.8;
+  private static final double STEP = 1e-3;
+  private static final Spring NONE = new Spring(0, 1, 0);
+  private static final Material SPRINGS = TestScenes.equalSprings(0.1, 1e4, 5);
+
+  private static Solver start(StepKernel kernel, Sheet sheet, Material material, World world) {
+    return new Solver(TestDevice.get(), TestScenes.of(sheet, material, world, STEP), kernel);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CPU", "GPU"})
+  void aFreeSheetFallsAsSymplecticEulerSays(StepKernel kernel) {
+    Sheet sheet = TestScenes.level(5, 0.4, Vec3.ZERO);
+    try (Solver solver = start(kernel, sheet, SPRINGS, TestScenes.empty(World.GRAVITY))) {
+      solver.step(201);
+      double drop = G * STEP * STEP * 201 * 202 / 2;
+      assertThat(TestScenes.particles(solver.positions()))
+          .allSatisfy(p -> assertThat(p.y()).isCloseTo(-drop, within(1e-6)));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CPU", "GPU"})
+  void oneSpringHasThePeriodOfItsDiscreteOscillator(StepKernel kernel) {
+    // This rate makes the period exactly 12 steps; the continuous oscillator's would be 12.14.
+    double omega = 2 * Math.sin(Math.PI / 12) / STEP;
+    Material chain = new Material(new Spring(omega * omega * 0.1, 0.1, 0), NONE, NONE);
+    try (Solver solver = start(kernel, hanging(2, 0.101), chain, TestScenes.empty(Vec3.ZERO))) {
+      solver.step(6);
+      assertThat(TestScenes.particle(solver.positions(), 2).y()).isCloseTo(-0.099, within(1e-6));
+      solver.step(6 + 20 * 12);
+      assertThat(TestScenes.particle(solver.positions(), 2).y()).isCloseTo(-0.101, within(1e-6));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CPU", "GPU"})
+  void aHangingChainStretchesByTheWeightOnEachLink(StepKernel kernel) {
+    int masses = 10;
+    double rate = 2e4;
+    Material chain = new Material(new Spring(rate * 0.1, 0.1, 0), NONE, NONE);
+    World air = new World(World.GRAVITY, 30, null, null, new Solid(0));
+    try (Solver solver = start(kernel, hanging(masses + 1, 0.1), chain, air)) {
+      solver.step(1000);
+      double length = -TestScenes.particle(solver.positions(), masses * (masses + 1)).y();
+      assertThat(length - 1).isCloseTo(G * masses * (masses + 1) / (2 * rate), within(1e-5));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CPU", "GPU"})
+  void frictionHoldsASheetOnAGentleSlopeWithoutCreep(StepKernel kernel) {
+    try (Solver solver = onSlope(kernel, 20)) {
+      float[] start = solver.positions();
+      solver.step(2000);
+      assertThat(solver.positions()).isEqualTo(start);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CPU", "GPU"})
+  void aSheetSlidesDownASteepSlopeAtCoulombsRate(StepKernel kernel) {
+    try (Solver solver = onSlope(kernel, 35)) {
+      solver.step(500);
+      double angle = Math.toRadians(35);
+      double speed = 500 * STEP * G * (Math.sin(angle) - 0.5 * Math.cos(angle));
+      assertThat(TestScenes.particles(solver.velocities()))
+          .allSatisfy(v -> assertThat(v.x()).isCloseTo(speed, withinPercentage(0.1)));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CPU", "GPU"})
+  void aFastParticleDoesNotTunnelThroughASmallBall(StepKernel kernel) {
+    // Particle 4, in the middle, arrives at 40 cm a step; the ball is 2 cm across.
+    Sheet sheet = TestScenes.level(3, 0.2, new Vec3(0, 1, 0));
+    World world =
+        new World(
+            new Vec3(0, -1e5, 0), 0, new Sphere(Vec3.ZERO, 0.01), new Floor(-1), new Solid(0.5));
+    try (Solver solver = start(kernel, sheet, new Material(NONE, NONE, NONE), world)) {
+      solver.step(20);
+      assertThat(TestScenes.particle(solver.positions(), 4).y()).isCloseTo(0.01, within(1e-6));
+      assertThat(TestScenes.particle(solver.positions(), 0).y()).isCloseTo(-1, within(1e-6));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CPU", "GPU"})
+  void springsAloneMakeNoMomentum(StepKernel kernel) {
+    Sheet warped =
+        new Sheet(11, (i, j) -> new Vec3(0.11 * i, 0.002 * i * i * j / 4, 0.1 * j), List.of());
+    try (Solver solver = start(kernel, warped, SPRINGS, TestScenes.empty(Vec3.ZERO))) {
+      solver.step(50);
+      float[] positions = solver.positions();
+      float[] velocities = solver.velocities();
+      Vec3 linear = Vec3.ZERO;
+      Vec3 angular = Vec3.ZERO;
+      double speeds = 0;
+      for (int index = 0; index < warped.particles(); index++) {
+        Vec3 velocity = TestScenes.particle(velocities, index);
+        linear = linear.plus(velocity);
+        angular = angular.plus(TestScenes.particle(positions, index).cross(velocity));
+        speeds += velocity.length();
+      }
+      assertThat(speeds).isGreaterThan(50);
+      assertThat(linear.length()).isLessThan(1e-5 * speeds);
+      assertThat(angular.length()).isLessThan(1e-5 * speeds);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CPU", "GPU"})
+  void particlesAtOnePointStayFinite(StepKernel kernel) {
+    Sheet collapsed = new Sheet(4, (i, j) -> Vec3.ZERO, List.of());
+    World world =
+        new World(World.GRAVITY, 0, new Sphere(Vec3.ZERO, 0.1), new Floor(0), new Solid(1));
+    try (Solver solver = start(kernel, collapsed, SPRINGS, world)) {
+      solver.step(10);
+      assertThat(TestScenes.particles(solver.positions()))
+          .allSatisfy(p -> assertThat(p.length()).isLessThan(1));
+    }
+  }
+
+  /** Returns columns that hang from a pinned top row, 0.1 apart. */
+  private static Sheet hanging(int size, double linkLength) {
+    List<Pin> pins = IntStream.range(0, size).mapToObj(column -> new Pin(column, 0)).toList();
+    return new Sheet(size, (column, row) -> new Vec3(0.1 * column, -linkLength * row, 0), pins);
+  }
+
+  /** Tilts gravity, which is the same as tilting the floor. */
+  private static Solver onSlope(StepKernel kernel, double degrees) {
+    double angle = Math.toRadians(degrees);
+    Vec3 gravity = new Vec3(Math.sin(angle), -Math.cos(angle), 0).times(G);
+    Sphere farAway = new Sphere(new Vec3(0, 9, 0), 1);
+    World world = new World(gravity, 0, farAway, new Floor(0), new Solid(0.5));
+    return start(kernel, TestScenes.level(5, 0.4, new Vec3(1, 0, 1)), SPRINGS, world);
+  }
+}

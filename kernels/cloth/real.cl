@@ -1,0 +1,92 @@
+// Arithmetic on WIDTH neighbouring particles at once.
+//
+// A kernel defines WIDTH as 1, 2 or 8 before it includes this file. A `real` then holds one number
+// for each of those particles, and code written on reals serves every kernel at its own width.
+#ifndef CLOTH_REAL_CL
+#define CLOTH_REAL_CL
+
+// A struct that crosses a real call goes through memory, so nothing here is left as a call.
+#define INLINE static inline __attribute__((always_inline))
+
+#if WIDTH == 1
+typedef float real;
+#define LOAD(pointer) (*(pointer))
+#define STORE(value, pointer) (*(pointer) = (value))
+#elif WIDTH == 2
+typedef float2 real;
+// Pairs start at even columns. Saying so makes each access one instruction, where vload2 is two.
+#define LOAD(pointer) (*(global const float2*)(pointer))
+#define STORE(value, pointer) (*(global float2*)(pointer) = (value))
+#elif WIDTH == 8
+typedef float8 real;
+// Eight floats at any column. PoCL's vload8 would fetch them two at a time, at a third of the speed.
+typedef struct __attribute__((packed, aligned(4))) {
+  float8 floats;
+} Unaligned;
+#define LOAD(pointer) (((global const Unaligned*)(pointer))->floats)
+#define STORE(value, pointer) (((global Unaligned*)(pointer))->floats = (value))
+#else
+#error "WIDTH must be 1, 2 or 8"
+#endif
+
+// Added under every root and to every divisor, so that a vector of no length has no direction
+// instead of a NaN. It is far below the square of any length that float32 positions can tell apart.
+#define TINY 1e-24f
+
+typedef struct {
+  real x, y, z;
+} Vec3;
+
+typedef struct {
+  Vec3 position, velocity;
+} Particle;
+
+INLINE Vec3 vec3(real x, real y, real z) {
+  const Vec3 v = {x, y, z};
+  return v;
+}
+
+// Negative zero, because that is the zero whose addition a compiler may drop.
+INLINE Vec3 zero3(void) { return vec3(-0.0f, -0.0f, -0.0f); }
+
+INLINE Vec3 splat3(constant float* xyz) { return vec3(xyz[0], xyz[1], xyz[2]); }
+
+INLINE Vec3 add3(Vec3 a, Vec3 b) { return vec3(a.x + b.x, a.y + b.y, a.z + b.z); }
+
+INLINE Vec3 sub3(Vec3 a, Vec3 b) { return vec3(a.x - b.x, a.y - b.y, a.z - b.z); }
+
+INLINE Vec3 scale3(Vec3 a, real s) { return vec3(a.x * s, a.y * s, a.z * s); }
+
+// a + b s
+INLINE Vec3 add_scaled3(Vec3 a, Vec3 b, real s) {
+  return vec3(b.x * s + a.x, b.y * s + a.y, b.z * s + a.z);
+}
+
+INLINE real dot3(Vec3 a, Vec3 b) { return a.x * b.x + (a.y * b.y + a.z * b.z); }
+
+// Never zero.
+INLINE real length_squared3(Vec3 a) { return a.x * a.x + (a.y * a.y + (a.z * a.z + TINY)); }
+
+INLINE real larger(real a, real b) { return a > b ? a : b; }
+
+INLINE Vec3 load_vec3(global const float* x, int pitch) {
+  return vec3(LOAD(x), LOAD(x + pitch), LOAD(x + 2 * pitch));
+}
+
+INLINE void store_vec3(Vec3 v, global float* x, int pitch) {
+  STORE(v.x, x);
+  STORE(v.y, x + pitch);
+  STORE(v.z, x + 2 * pitch);
+}
+
+INLINE Particle load_particle(global const float* x, int pitch) {
+  const Particle p = {load_vec3(x, pitch), load_vec3(x + 3 * pitch, pitch)};
+  return p;
+}
+
+INLINE void store_particle(Particle p, global float* x, int pitch) {
+  store_vec3(p.position, x, pitch);
+  store_vec3(p.velocity, x + 3 * pitch, pitch);
+}
+
+#endif
