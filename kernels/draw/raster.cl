@@ -1,0 +1,88 @@
+// A depth-buffer rasteriser, used for the camera and for the lights.
+//
+// Depths are positive floats, whose bits order as ints do, so atomic_min keeps the nearest. With
+// 32-bit atomics, finding which triangle that is takes a second pass. Neither pass depends on the
+// order of work-items, so a state always gives the same picture.
+#include "triangle.cl"
+
+#define NOTHING_DRAWN 1e30f
+#define NEAREST_DEPTH 0.05f
+
+// Points snap to this fraction of a sample. Barycentric weights of small triangles are then exact,
+// and no sample falls between two neighbours.
+#define SUBSAMPLES 16.0f
+
+// Less than any weight that snapped points can give. Adding it puts an edge inside its triangle.
+#define ON_EDGE (0.5f / (SUBSAMPLES * SUBSAMPLES))
+
+// The rows of `matrix` give x w, y w, depth and w. Range: at least (side, side).
+kernel void project(global const float3* points, int side, float16 matrix,
+                    global float3* projected) {
+  if (get_global_id(0) >= side || get_global_id(1) >= side) return;
+  const int index = get_global_id(1) * side + get_global_id(0);
+  const float3 p = points[index];
+  const float4 q = matrix.s048c * p.x + matrix.s159d * p.y + matrix.s26ae * p.z + matrix.s37bf;
+  projected[index] = (float3)(floor(q.xy * (SUBSAMPLES / q.w) + 0.5f) / SUBSAMPLES, q.z);
+}
+
+// `owners` may be null. Range: at least (width, height).
+kernel void clear(int width, int height, global int* depths, global int* owners) {
+  if (get_global_id(0) >= width || get_global_id(1) >= height) return;
+  const int sample = get_global_id(1) * width + get_global_id(0);
+  depths[sample] = as_int(NOTHING_DRAWN);
+  if (owners) owners[sample] = NO_TRIANGLE;
+}
+
+static inline float least(float3 v) { return min(min(v.x, v.y), v.z); }
+
+static inline float greatest(float3 v) { return max(max(v.x, v.y), v.z); }
+
+// How many of a line of `count` samples have their centres before a coordinate.
+static inline int samples_before(float coordinate, int count) {
+  return (int)min(max(coordinate + 0.5f, 0.0f), (float)count);
+}
+
+static void draw_triangle(int triangle, global const float3* projected, int side, int width,
+                          int height, global int* depths, global int* owners) {
+  const int3 corners = triangle_corners(triangle, side);
+  const float3 a = projected[corners.x], b = projected[corners.y], c = projected[corners.z];
+  // Written so that a NaN fails too.
+  if (!(a.z > NEAREST_DEPTH && b.z > NEAREST_DEPTH && c.z > NEAREST_DEPTH)) return;
+  const Weights w = triangle_weights(a, b, c);
+  if (w.area == 0.0f) return;
+
+  // Along a row each weight is linear in x, and bounds the triangle where it crosses zero: on the
+  // left if it is rising, and else on the right. A level weight is given a slight rise.
+  const float side_up = copysign(1.0f, w.area);
+  const float3 rise = w.per_x * side_up + 1e-20f;
+  const float3 run = -1.0f / rise;
+  const float3 depths_over_area = (float3)(a.z, b.z, c.z) / w.area;
+  const float3 corner_rows = (float3)(a.y, b.y, c.y);
+  const int end_row = samples_before(greatest(corner_rows) + ON_EDGE, height);
+  for (int y = samples_before(least(corner_rows) - ON_EDGE, height); y < end_row; y++) {
+    const float3 crossings = a.x + (weights_along(&w, y) * side_up + ON_EDGE) * run;
+    const int start = samples_before(greatest(rise > 0.0f ? crossings : 0.0f), width);
+    const int end = samples_before(least(rise > 0.0f ? NOTHING_DRAWN : crossings), width);
+    for (int x = start; x < end; x++) {
+      const int depth = as_int(weigh(weights_at(&w, x, y), depths_over_area));
+      const int sample = y * width + x;
+      if (!owners) {
+        atomic_min(depths + sample, depth);
+      } else if (depths[sample] == depth) {
+        atomic_max(owners + sample, triangle);
+      }
+    }
+  }
+}
+
+// Without `owners`, lowers `depths` to the mesh. With them, records at each sample the triangle
+// that gave its depth. One kernel does both, so that both compute the same bits.
+// Range: at least (side - 1, side - 1).
+kernel void rasterise(global const float3* projected, int side, int width, int height,
+                      global int* depths, global int* owners) {
+  if (get_global_id(0) >= side - 1 || get_global_id(1) >= side - 1) return;
+  const int cell = get_global_id(1) * side + get_global_id(0);
+  for (int triangle = 2 * cell; triangle < 2 * cell + 2; triangle++) {
+    draw_triangle(triangle, projected, side, width, height, depths, owners);
+  }
+}
