@@ -1,0 +1,2 @@
+/** File formats. */
+package dev.clu.cloth.export;
