@@ -26,6 +26,9 @@ pub struct Buffer {
     home: Arc<Queue>,
     /// The other queues that have been given work on it.
     visited: Mutex<Vec<Weak<Queue>>>,
+    /// Held while it is mapped. PoCL tells mappings apart by address, so one thread's unmap can free
+    /// what another's map is about to return.
+    pub(crate) mapping: Mutex<()>,
     _claim: Claim,
 }
 
@@ -56,8 +59,14 @@ impl Buffer {
                     .map(|raw| Owned::new(Kind::Buffer, raw))
             });
             let handle = handle.transpose().called("clCreateBuffer")?;
-            let buffer =
-                Self { handle, size, home: home.clone(), visited: Mutex::default(), _claim: claim };
+            let buffer = Self {
+                handle,
+                size,
+                home: home.clone(),
+                visited: Mutex::default(),
+                mapping: Mutex::default(),
+                _claim: claim,
+            };
             initialise(&buffer)?;
             anyhow::Ok(Arc::new(buffer))
         };
@@ -104,7 +113,7 @@ impl Buffer {
     /// Fills `host` from byte `offset` on, after all work queued on the buffer.
     pub fn read(&self, offset: usize, host: &mut dyn Host) -> Result<()> {
         if self.begin_transfer(offset, host.size())? {
-            transfer::read(&self.home, self.raw(), offset, host)
+            transfer::read(self, offset, host)
         } else {
             Ok(())
         }
@@ -113,7 +122,7 @@ impl Buffer {
     /// Copies `host` to byte `offset` on, after all work queued on the buffer.
     pub fn write(&self, offset: usize, host: &mut dyn Host) -> Result<()> {
         if self.begin_transfer(offset, host.size())? {
-            transfer::write(&self.home, self.raw(), offset, host)
+            transfer::write(self, offset, host)
         } else {
             Ok(())
         }

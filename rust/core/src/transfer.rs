@@ -11,11 +11,10 @@ use opencl3::command_queue::CL_BLOCKING;
 use opencl3::command_queue::{enqueue_map_buffer, enqueue_unmap_mem_object};
 use opencl3::event::wait_for_events;
 use opencl3::memory::{CL_MAP_READ, CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION};
-use opencl3::types::cl_mem;
 
+use crate::buffer::Buffer;
 use crate::driver::{Kind, Owned, call};
 use crate::error::Called;
-use crate::queue::Queue;
 
 /// From this size on, mapping costs less than a second copy.
 const MAP_THRESHOLD: usize = 128 << 10;
@@ -49,57 +48,47 @@ impl Host for &mut [u8] {
     }
 }
 
-/// The caller has checked that the range is inside `memory` and isn't empty.
-pub(crate) fn read(
-    queue: &Queue,
-    memory: cl_mem,
-    offset: usize,
-    host: &mut dyn Host,
-) -> Result<()> {
+/// The caller has checked that the range is inside the buffer and isn't empty.
+pub(crate) fn read(buffer: &Buffer, offset: usize, host: &mut dyn Host) -> Result<()> {
     let size = host.size();
     if let Some(bytes) = host.fixed() {
-        return read_fixed(queue, memory, offset, bytes);
+        return read_fixed(buffer, offset, bytes);
     }
-    if maps_well(queue, size) {
-        return with_mapping(queue, memory, CL_MAP_READ, offset, size, |mapped| {
+    if maps_well(buffer, size) {
+        return with_mapping(buffer, CL_MAP_READ, offset, size, |mapped| {
             host.pin(&mut |bytes| bytes.copy_from_slice(mapped))
         });
     }
     bounce(size, |at, piece| {
-        read_fixed(queue, memory, offset + at, piece)?;
+        read_fixed(buffer, offset + at, piece)?;
         host.pin(&mut |bytes| bytes[at..at + piece.len()].copy_from_slice(piece))
     })
 }
 
-/// The caller has checked that the range is inside `memory` and isn't empty.
-pub(crate) fn write(
-    queue: &Queue,
-    memory: cl_mem,
-    offset: usize,
-    host: &mut dyn Host,
-) -> Result<()> {
+/// The caller has checked that the range is inside the buffer and isn't empty.
+pub(crate) fn write(buffer: &Buffer, offset: usize, host: &mut dyn Host) -> Result<()> {
     let size = host.size();
     if let Some(bytes) = host.fixed() {
-        return write_fixed(queue, memory, offset, bytes);
+        return write_fixed(buffer, offset, bytes);
     }
-    if maps_well(queue, size) {
-        let flags = if queue.device().version >= 120 {
+    if maps_well(buffer, size) {
+        let flags = if buffer.home().device().version >= 120 {
             CL_MAP_WRITE_INVALIDATE_REGION
         } else {
             CL_MAP_WRITE
         };
-        return with_mapping(queue, memory, flags, offset, size, |mapped| {
+        return with_mapping(buffer, flags, offset, size, |mapped| {
             host.pin(&mut |bytes| mapped.copy_from_slice(bytes))
         });
     }
     bounce(size, |at, piece| {
         host.pin(&mut |bytes| piece.copy_from_slice(&bytes[at..at + piece.len()]))?;
-        write_fixed(queue, memory, offset + at, piece)
+        write_fixed(buffer, offset + at, piece)
     })
 }
 
-fn maps_well(queue: &Queue, size: usize) -> bool {
-    queue.device().shares_host_memory && size >= MAP_THRESHOLD
+fn maps_well(buffer: &Buffer, size: usize) -> bool {
+    buffer.home().device().shares_host_memory && size >= MAP_THRESHOLD
 }
 
 /// Gives `step` each piece's position and temporary memory of its size.
@@ -110,10 +99,10 @@ fn bounce(size: usize, mut step: impl FnMut(usize, &mut [u8]) -> Result<()>) -> 
         .try_for_each(|at| step(at, &mut memory[..BOUNCE_SIZE.min(size - at)]))
 }
 
-fn read_fixed(queue: &Queue, memory: cl_mem, offset: usize, bytes: &mut [u8]) -> Result<()> {
+fn read_fixed(buffer: &Buffer, offset: usize, bytes: &mut [u8]) -> Result<()> {
     call!(clEnqueueReadBuffer(
-        queue.raw(),
-        memory,
+        buffer.home().raw(),
+        buffer.raw(),
         CL_BLOCKING,
         offset,
         bytes.len(),
@@ -125,10 +114,10 @@ fn read_fixed(queue: &Queue, memory: cl_mem, offset: usize, bytes: &mut [u8]) ->
     .called("clEnqueueReadBuffer")
 }
 
-fn write_fixed(queue: &Queue, memory: cl_mem, offset: usize, bytes: &[u8]) -> Result<()> {
+fn write_fixed(buffer: &Buffer, offset: usize, bytes: &[u8]) -> Result<()> {
     call!(clEnqueueWriteBuffer(
-        queue.raw(),
-        memory,
+        buffer.home().raw(),
+        buffer.raw(),
         CL_BLOCKING,
         offset,
         bytes.len(),
@@ -141,20 +130,20 @@ fn write_fixed(queue: &Queue, memory: cl_mem, offset: usize, bytes: &[u8]) -> Re
 }
 
 fn with_mapping(
-    queue: &Queue,
-    memory: cl_mem,
+    buffer: &Buffer,
     flags: u64,
     offset: usize,
     size: usize,
     copy: impl FnOnce(&mut [u8]) -> Result<()>,
 ) -> Result<()> {
+    let _only_mapping = buffer.mapping.lock();
     let mut mapped = ptr::null_mut();
     // SAFETY: the range is inside the buffer; a blocking map makes `size` bytes valid until the
     // unmap; and each call returns an event that is ours.
     unsafe {
         let event = enqueue_map_buffer(
-            queue.raw(),
-            memory,
+            buffer.home().raw(),
+            buffer.raw(),
             CL_BLOCKING,
             flags,
             offset,
@@ -165,7 +154,8 @@ fn with_mapping(
         );
         drop(Owned::new(Kind::Event, event.called("clEnqueueMapBuffer")?));
         let copied = copy(std::slice::from_raw_parts_mut(mapped.cast(), size));
-        let event = enqueue_unmap_mem_object(queue.raw(), memory, mapped, 0, ptr::null());
+        let event =
+            enqueue_unmap_mem_object(buffer.home().raw(), buffer.raw(), mapped, 0, ptr::null());
         let unmapped = Owned::new(Kind::Event, event.called("clEnqueueUnmapMemObject")?);
         wait_for_events(&[unmapped.raw()]).called("clWaitForEvents")?;
         copied

@@ -81,3 +81,19 @@ fn throw_new(env: &mut JNIEnv, error: &Error) -> Result<()> {
     };
     Ok(env.throw(JThrowable::from(exception?))?)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::catching;
+
+    #[test]
+    fn a_panic_becomes_an_error_with_its_message() {
+        let index = 3;
+        let formatted = catching::<()>(|| panic!("index {index} is odd")).unwrap_err();
+        assert_eq!(
+            formatted.to_string(),
+            "CLU has a bug, and this call didn't complete: index 3 is odd"
+        );
+        assert!(catching::<()>(|| panic!("plain")).unwrap_err().to_string().ends_with(": plain"));
+    }
+}

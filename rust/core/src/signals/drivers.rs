@@ -36,11 +36,11 @@ pub(crate) fn guarding<T>(load_drivers: impl FnOnce() -> T) -> T {
         })
         .collect();
     let (plain, watched) = (libc::dlsym as *const () as usize, watched_dlsym as *const () as usize);
-    // SAFETY: both functions have `dlsym`'s signature.
     let switch = |from, to| {
-        loaders
-            .iter()
-            .for_each(|loader| report(loader, unsafe { loader.redirect(c"dlsym", from, to) }))
+        for loader in &loaders {
+            // SAFETY: both functions have `dlsym`'s signature.
+            report(loader, unsafe { loader.redirect(c"dlsym", from, to) });
+        }
     };
     switch(plain, watched);
     redirect_drivers();

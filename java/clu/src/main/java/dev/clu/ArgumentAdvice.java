@@ -34,7 +34,7 @@ final class ArgumentAdvice {
               ? "write " + number + "f"
               : "pass a float";
       case DOUBLE -> "pass a double";
-      case VECTOR -> "pass a " + elementName(parameter) + "[" + parameter.lanes + "]";
+      case VECTOR -> "pass an array of " + parameter.lanes + " " + elementName(parameter) + "s";
       case STRUCT -> "pass an array of numbers that is " + parameter.size + " bytes long";
       case POINTER -> advisePointer(parameter, value);
       case LOCAL -> "it is local memory, so pass CLLocal.of(type, count) or CLLocal.bytes(size)";

@@ -64,9 +64,14 @@ public final class CLCommandQueue implements AutoCloseable {
             range.offset[0],
             range.offset[1],
             range.offset[2]);
-      } finally {
-        // The arguments are set before the launch's own checks, and stay set if one fails.
         arguments.retainAll(values);
+      } catch (RuntimeException e) {
+        // The arguments may or may not have been set. Setting them again settles which to retain.
+        if (values.length > 0) {
+          kernel.setArgs(values);
+        }
+        throw e;
+      } finally {
         Reference.reachabilityFence(kernel);
       }
     }
