@@ -1,0 +1,157 @@
+package dev.clu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Missing, empty, old and failing drivers. */
+class DriverFaultsTest {
+  @TempDir Path folder;
+
+  /** Prints what the platforms look like. */
+  static final class Lister {
+    public static void main(String[] args) {
+      System.out.println("platforms " + CLPlatform.all().size());
+      CLDevice.all()
+          .forEach(
+              d ->
+                  System.out.println(
+                      d.getName() + " " + d.getOpenCLVersion() + " " + d.getOpenCLCVersion()));
+    }
+  }
+
+  /** Uses what OpenCL 1.1 lacks the entry points for. */
+  static final class OldDriverUser {
+    public static void main(String[] args) {
+      try (CLU clu = CLU.open()) {
+        System.out.println(Arrays.toString(clu.createMem(CLType.INT, 3).read()));
+        CLKernel kernel = clu.createKernelFromString(OnDevice.SAXPY, "saxpy.cl", "saxpy");
+        CLU.setKernelArgs(kernel, 1f);
+      } catch (IllegalArgumentException e) {
+        System.out.println(e.getMessage());
+      }
+    }
+  }
+
+  /** Forgets more memory than the device has, and then holds too much. */
+  static final class Hoarder {
+    public static void main(String[] args) {
+      CLU clu = CLU.open();
+      long size = clu.getDevice().getGlobalMemorySize() / 2 + 1;
+      for (int i = 0; i < 3; i++) {
+        clu.createMem(CLType.BYTE, size);
+      }
+      try (CLBuffer<byte[]> held = clu.createMem(CLType.BYTE, size)) {
+        System.out.println("held " + held.getLength());
+        clu.createMem(CLType.BYTE, size);
+      } catch (CLException e) {
+        System.out.println(e.getMessage());
+      }
+    }
+  }
+
+  private ChildJvm saxpy() {
+    return new ChildJvm(folder, Saxpy.class);
+  }
+
+  @Test
+  void withNoDriverOpenSaysWhatToInstall() throws Exception {
+    Path none = Files.createDirectory(folder.resolve("none"));
+    assertThat(saxpy().onlyFake("").env("OCL_ICD_VENDORS", none + "/").run().succeeded())
+        .contains(
+            "available false", "CLUnavailableException", "found no driver", "Install", "[-1001]");
+    assertThat(
+            new ChildJvm(folder, Lister.class)
+                .onlyFake("")
+                .env("OCL_ICD_VENDORS", none + "/")
+                .run()
+                .succeeded())
+        .isEqualTo("platforms 0");
+  }
+
+  @Test
+  void aDriverWithNoDevicesIsNamed() throws Exception {
+    assertThat(saxpy().onlyFake("").run().succeeded())
+        .contains("available false", "no OpenCL driver has a device (installed: Fake)");
+  }
+
+  @Test
+  void emptyAndBrokenPlatformsDoNotHideTheOthers() throws Exception {
+    assertThat(saxpy().withFake(";broken").run().succeeded()).endsWith(Saxpy.RESULT);
+  }
+
+  @Test
+  void theStrongestGpuIsPreferredWhereverItIsListed() throws Exception {
+    // The fake's compute units grow with the length of its name.
+    String strongest = "strongest".repeat(100);
+    assertThat(saxpy().withFake("weak;mid," + strongest).run().succeeded())
+        .contains(strongest + " [");
+  }
+
+  @Test
+  void theSettingOverridesThePreference() throws Exception {
+    assertThat(saxpy().withFake("fake gpu").env("CLU_DEVICE", "CPU").run().succeeded())
+        .endsWith(Saxpy.RESULT);
+    assertThat(
+            saxpy()
+                .onlyFake("a,longer")
+                .env("CLU_DEVICE", "longer")
+                .option("-Dclu.device=0:0")
+                .run()
+                .succeeded())
+        .contains("\na [");
+  }
+
+  @Test
+  void aMalformedVersionIs100() throws Exception {
+    assertThat(new ChildJvm(folder, Lister.class).onlyFake("malformed,old").run().succeeded())
+        .contains("malformed 100 100", "old 110 110");
+  }
+
+  @Test
+  void anOldDriversMissingEntryPointsAreNeverCalled() throws Exception {
+    assertThat(new ChildJvm(folder, OldDriverUser.class).onlyFake("old").run().succeeded().lines())
+        .containsExactly("[0, 0, 0]", "saxpy(?, ?, ?) takes 3 arguments, but got 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "clCreateContext",
+        "clCreateCommandQueue",
+        "clCreateBuffer",
+        "clCreateProgramWithSource",
+        "clBuildProgram",
+        "clCreateKernel",
+        "clSetKernelArg",
+        "clEnqueueNDRangeKernel",
+        "clEnqueueReadBuffer",
+        "clEnqueueWriteBuffer",
+        "clFinish"
+      })
+  void anErrorFromAnyCallIsAnExceptionThatNamesIt(String call) throws Exception {
+    assertThat(saxpy().onlyFake("a").env("FAKE_FAILURE", call + "=-6").run().succeeded())
+        .contains("dev.clu.CLException", call + " failed with CL_OUT_OF_HOST_MEMORY (-6)", "[-6]");
+  }
+
+  @Test
+  void aFailedReleaseIsOnlyLogged() throws Exception {
+    assertThat(saxpy().onlyFake("a").env("FAKE_FAILURE", "clRelease=-5").run().succeeded())
+        .contains("a [10.0, 20.0]", "releasing a buffer failed with CL_OUT_OF_RESOURCES")
+        .doesNotContain("Exception");
+  }
+
+  @Test
+  void forgottenBuffersAreCollectedWhenTheDeviceIsFull() throws Exception {
+    assertThat(new ChildJvm(folder, Hoarder.class).onlyFake("a").run().succeeded())
+        .contains(
+            "held 134217729",
+            "can't allocate 134217729 bytes on a, where buffers hold 134217729 of 268435456 bytes");
+  }
+}

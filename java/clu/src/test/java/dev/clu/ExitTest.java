@@ -1,0 +1,74 @@
+package dev.clu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The process may end at any moment, with its own status and no crash. */
+class ExitTest {
+  @TempDir Path folder;
+
+  /** Ends with a first launch, or another thread's builds, in flight. */
+  static final class Leaver {
+    public static void main(String[] args) throws InterruptedException {
+      CLU clu = CLU.open();
+      if (args[0].equals("building")) {
+        Thread builder =
+            new Thread(
+                () -> {
+                  while (true) {
+                    launch(clu);
+                  }
+                });
+        builder.setDaemon(true);
+        builder.start();
+        Thread.sleep(System.nanoTime() % 900);
+      } else {
+        launch(clu);
+        Thread.sleep(System.nanoTime() % 60);
+      }
+      if (!args[0].equals("return")) {
+        System.exit(7);
+      }
+    }
+
+    static void launch(CLU clu) {
+      String source =
+          "kernel void k(global float* x) { x[0] = sin(x[1]) + " + System.nanoTime() + ".0f; }";
+      CLKernel kernel = clu.createKernelFromString(source, "k.cl", "k");
+      clu.getCommandQueue().launch(kernel, OnDevice.ONE, clu.createMem(CLType.FLOAT, 2));
+    }
+  }
+
+  /** Exits while a launch that never ends is queued. */
+  static final class Stuck {
+    public static void main(String[] args) {
+      CLU clu = CLU.open(CLDevice.find("cpu"));
+      String source = "kernel void k(global volatile int* x) { while (x[0] == 0) { x[1]++; } }";
+      CLKernel kernel = clu.createKernelFromString(source, "k.cl", "k");
+      clu.getCommandQueue().launch(kernel, OnDevice.ONE, clu.createMem(CLType.INT, 2));
+      System.exit(7);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"return, 0", "exit, 7", "building, 7"})
+  void workInFlightDoesNotCrashTheExit(String how, int status) throws Exception {
+    for (int start = 0; start < ChildJvm.starts(); start++) {
+      ChildJvm child =
+          new ChildJvm(folder, Leaver.class).env("POCL_CACHE_DIR", folder.resolve("pocl"));
+      assertThat(child.run(how).exitedWith(status)).isEmpty();
+    }
+  }
+
+  @Test
+  void anEndlessKernelHoldsUpTheExitOnlyBriefly() throws Exception {
+    long start = System.nanoTime();
+    new ChildJvm(folder, Stuck.class).run().exitedWith(7);
+    assertThat((System.nanoTime() - start) / 1e9).isLessThan(40);
+  }
+}

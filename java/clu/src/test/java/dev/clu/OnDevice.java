@@ -1,0 +1,64 @@
+package dev.clu;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.Timeout;
+
+/** A base for tests on the preferred device. With no driver, they fail. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Timeout(180)
+abstract class OnDevice {
+  static final CLRange ONE = CLRange.of(1);
+  static final String SAXPY =
+      """
+      kernel void saxpy(float a, global const float* x, global float* y) {
+        size_t i = get_global_id(0);
+        y[i] += a * x[i];
+      }
+      """;
+
+  CLU clu;
+  CLCommandQueue queue;
+
+  @BeforeAll
+  void openDevice() {
+    clu = CLU.open();
+    queue = clu.getCommandQueue();
+  }
+
+  @AfterAll
+  void closeDevice() {
+    clu.close();
+  }
+
+  CLKernel saxpy() {
+    return clu.createKernelFromString(SAXPY, "saxpy.cl", "saxpy");
+  }
+
+  CLProgram build(String source) {
+    return clu.createProgram(CLSource.of("test.cl", source)).build();
+  }
+
+  /** Runs a kernel whose only parameter is a pointer to one int, and returns that int. */
+  int answerOf(CLKernel kernel) {
+    try (kernel;
+        CLBuffer<int[]> out = clu.createMem(CLType.INT, 1)) {
+      queue.launch(kernel, ONE, out);
+      return out.read()[0];
+    }
+  }
+
+  static void collectUntil(BooleanSupplier condition) throws InterruptedException {
+    long deadline = System.nanoTime() + Duration.ofSeconds(20).toNanos();
+    while (!condition.getAsBoolean() && System.nanoTime() < deadline) {
+      System.gc();
+      Thread.sleep(20);
+    }
+    assertThat(condition.getAsBoolean()).as("the condition after collecting").isTrue();
+  }
+}

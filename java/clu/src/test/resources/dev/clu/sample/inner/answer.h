@@ -1,0 +1,2 @@
+#include "../base.h"
+#define ANSWER (BASE + 2)
