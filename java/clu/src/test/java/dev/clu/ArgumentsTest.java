@@ -33,7 +33,7 @@ class ArgumentsTest extends OnDevice {
       ECHO(to_real, global real*, v[1]) ECHO(to_body, global Body*, v->a)
       ECHO(to_void, global void*, 5) ECHO(to_hidden, global struct Hidden*, 6)
       ECHO(to_matrix, global struct float4x4*, v->m[0]) ECHO(to_half, global half*, vload_half(1, v))
-      ECHO(to_local, local int*, v[2] = 9)
+      ECHO(to_scratch, local int*, v[2] = 9)
       """;
 
   private CLProgram program;
@@ -82,7 +82,7 @@ class ArgumentsTest extends OnDevice {
         arguments("to_hidden", clu.createMem(new double[1]), 6),
         arguments("to_matrix", clu.createMem(new int[16]), 0),
         arguments("to_half", halves, 1.5),
-        arguments("to_local", CLLocal.of(CLType.INT, 3), 9));
+        arguments("to_scratch", CLLocal.of(CLType.INT, 3), 9));
   }
 
   @ParameterizedTest(name = "{0} takes {1}")
@@ -116,8 +116,8 @@ class ArgumentsTest extends OnDevice {
         arguments(
             "to_float3", clu.createMem(new float[6]), "multiple of 4, since a vector of three"),
         arguments("to_float", CLLocal.bytes(4), "got CLLocal.bytes(4)"),
-        arguments("to_local", clu.createMem(new int[3]), "CLLocal.of"),
-        arguments("to_local", null, "CLLocal.of"));
+        arguments("to_scratch", clu.createMem(new int[3]), "CLLocal.of"),
+        arguments("to_scratch", null, "CLLocal.of"));
   }
 
   @ParameterizedTest(name = "{0} refuses {1}")

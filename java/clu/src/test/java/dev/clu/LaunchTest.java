@@ -16,11 +16,12 @@ class LaunchTest extends OnDevice {
     program =
         build(
             """
+            #define IS_LAST(d) (get_global_id(d) == get_global_offset(d) + get_global_size(d) - 1)
             kernel void last(global long* out) {
-              for (int d = 0; d < 3; d++) {
-                if (get_global_id(d) != get_global_offset(d) + get_global_size(d) - 1) return;
+              if (IS_LAST(0) && IS_LAST(1) && IS_LAST(2)) {
+                vstore3((long3)(get_global_id(0), get_global_id(1), get_global_id(2)), 0, out);
+                vstore3((long3)(get_local_size(0), get_local_size(1), get_local_size(2)), 1, out);
               }
-              for (int d = 0; d < 3; d++) { out[d] = get_global_id(d); out[3 + d] = get_local_size(d); }
             }
             kernel void reverse(global int* x, local int* scratch) {
               size_t i = get_local_id(0);
