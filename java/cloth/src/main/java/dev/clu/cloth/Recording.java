@@ -55,8 +55,10 @@ final class Recording {
   }
 
   private void export(int frames, Path file) throws Failure {
+    // Read first: if a sample doesn't fit in memory, an existing file is left as it was.
+    float[] start = solver.positions();
     try (Pc2Writer writer = new Pc2Writer(file, solver.scene().sheet().particles())) {
-      writer.append(solver.positions());
+      writer.append(start);
       for (int frame = 0; frame < frames; frame++) {
         advanceFrame();
         writer.append(solver.positions());
