@@ -45,7 +45,7 @@ INLINE real tension(constant Spring* spring, Particle a, Particle b) {
          (spring->stiffness - spring->damping * parting_speed) * inverse_length;
 }
 
-// Adds the pull of a spring that has the given tension to the acceleration of its end at `position`.
+// Adds the pull of a spring with the given tension to the acceleration of its end at `position`.
 INLINE Vec3 pulled(Vec3 acceleration, Vec3 position, Vec3 other_end, real tension) {
   return add_scaled3(acceleration, sub3(other_end, position), tension);
 }

@@ -19,7 +19,7 @@ typedef float2 real;
 #define STORE(value, pointer) (*(global float2*)(pointer) = (value))
 #elif WIDTH == 8
 typedef float8 real;
-// Eight floats at any column. PoCL's vload8 would fetch them two at a time, at a third of the speed.
+// Eight floats at any column. PoCL's vload8 can fetch them two at a time, at half the speed.
 typedef struct __attribute__((packed, aligned(4))) {
   float8 floats;
 } Unaligned;

@@ -1,4 +1,4 @@
-// The GPU kernel: up to MAX_STEPS steps in one pass over memory, with all between them in registers.
+// The GPU kernel: up to MAX_STEPS steps in one pass over memory, linked through registers.
 //
 // A work-group sweeps down a strip of the grid. Each of its LANES work-items owns two columns, and
 // at each row evaluates the six springs among these particles, so each spring is evaluated once:

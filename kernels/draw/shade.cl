@@ -50,7 +50,8 @@ static float3 shade_ball(constant Stage* stage, global const int* sun_map,
 
 static inline float3 shade_floor(constant Stage* stage, global const float4* floor_shade,
                                  float2 xz) {
-  const float lit = POOL_RADIUS * POOL_RADIUS / (POOL_RADIUS * POOL_RADIUS + xz.x * xz.x + xz.y * xz.y);
+  const float pool = POOL_RADIUS * POOL_RADIUS;
+  const float lit = pool / (pool + xz.x * xz.x + xz.y * xz.y);
   return BACKDROP_COLOUR +
          (FLOOR_COLOUR * floor_light(stage, floor_shade, xz) - BACKDROP_COLOUR) * lit;
 }

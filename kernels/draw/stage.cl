@@ -1,8 +1,8 @@
-// The set on which the cloth is drawn: a sun, a sky, a ball and a floor, and how they shade a point.
+// The set on which the cloth is drawn: a sun, a sky, a ball and a floor, and how they light it.
 //
 // The cloth's shadows come from two depth maps, which hold the mesh as seen from the sun and from
 // straight overhead. Both lie in the floor's plane, over the same square, so that a texel is also a
-// patch of floor; a depth is a distance below MAP_CEILING. The ball's shadows are computed directly.
+// patch of floor; a depth is a distance below MAP_CEILING. The ball's shadows need no map.
 //
 // Lighting.java defines MAP_SPAN and MAP_CEILING in metres, and the sizes in texels of the
 // SUN_MAP, the SKY_MAP and the FLOOR_MAP.

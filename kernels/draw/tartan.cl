@@ -42,7 +42,7 @@ static inline float3 tartan(float2 uv, float2 extent, bool back) {
   // A triangle wave from -1 to 1, which fades away before its period shrinks to two samples.
   const float phase = (uv.x + uv.y) * RIBS + 1.0f;
   const float contrast = 1.0f - 1.5f * RIBS * (extent.x + extent.y);
-  const float rib = contrast > 0.0f ? (4.0f * fabs(phase - (int)phase - 0.5f) - 1.0f) * contrast : 0;
+  const float rib = (4.0f * fabs(phase - (int)phase - 0.5f) - 1.0f) * max(contrast, 0.0f);
 
   // Where the weft shows on the front, the warp shows on the back.
   const float weft_shown = 0.5f + (back ? -0.5f : 0.5f) * rib;
