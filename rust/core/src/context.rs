@@ -11,11 +11,13 @@ use crate::device::Device;
 use crate::driver::{Kind, Owned};
 use crate::error::Called;
 use crate::fail;
+use crate::sharing::SharedExecutables;
 
 /// An OpenCL context.
 pub struct Context {
     handle: Owned,
     devices: Vec<&'static Device>,
+    pub(crate) executables: SharedExecutables,
 }
 
 impl Context {
@@ -39,7 +41,11 @@ impl Context {
             .called("clCreateContext")
             .with_context(|| format!("can't open {first}"))?;
         // SAFETY: the context was just created.
-        Ok(Arc::new(Self { handle: unsafe { Owned::new(Kind::Context, raw) }, devices }))
+        Ok(Arc::new(Self {
+            handle: unsafe { Owned::new(Kind::Context, raw) },
+            devices,
+            executables: SharedExecutables::default(),
+        }))
     }
 
     /// Its devices; there is at least one.

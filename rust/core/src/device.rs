@@ -36,6 +36,24 @@ impl DeviceType {
     }
 }
 
+/// Something that only some devices can do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feature {
+    /// Arithmetic on `double`.
+    Double,
+    /// Arithmetic on `half`.
+    Half,
+    /// Images and samplers.
+    Images,
+    /// Programs from SPIR-V.
+    Spirv,
+}
+
+impl Feature {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 4] = [Self::Double, Self::Half, Self::Images, Self::Spirv];
+}
+
 /// One device. Devices live as long as the process, so they are passed as `&'static`.
 #[derive(Debug)]
 pub struct Device {
@@ -129,6 +147,20 @@ impl Device {
     /// Whether the device lists an extension of exactly this name.
     pub fn has_extension(&self, name: &str) -> bool {
         self.text(CL_DEVICE_EXTENSIONS).split_whitespace().any(|extension| extension == name)
+    }
+
+    /// Whether it has `feature`.
+    pub fn supports(&self, feature: Feature) -> bool {
+        match feature {
+            // OpenCL 1.2 made doubles an optional core feature, with no extension to list.
+            Feature::Double if self.version < 120 => self.has_extension("cl_khr_fp64"),
+            Feature::Double => self.number(CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
+            Feature::Half => self.has_extension("cl_khr_fp16"),
+            Feature::Images => self.number(CL_DEVICE_IMAGE_SUPPORT) != 0,
+            Feature::Spirv => {
+                self.version >= 210 && self.text(CL_DEVICE_IL_VERSION).contains("SPIR-V")
+            }
+        }
     }
 
     /// Whether it can compile and run kernels now.

@@ -1,5 +1,6 @@
 //! Turns a compiler's log into a message that starts at the user's mistake.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -8,6 +9,11 @@ use crate::source::Unit;
 
 /// How many errors a message shows; later ones tend to follow from the first.
 const SHOWN: usize = 3;
+
+/// NVIDIA's compiler ignores `#line`, and counts the lines of the whole text under this name.
+const NVIDIA_FILE: &str = "<kernel>";
+/// It also says this of every kernel.
+const NVIDIA_NOISE: &str = "is a kernel, so overriding noinline attribute";
 
 /// Clang writes `file:3:5: error: text`, and PoCL `error: file:3:5: text`, with
 /// ` <Spelling=...>` after the column inside a macro.
@@ -50,14 +56,21 @@ impl<'a> Diagnostic<'a> {
 }
 
 /// The log with every diagnostic in the `file:line:column: severity: text` form that editors follow.
-pub(crate) fn normalise(log: &str) -> String {
-    let lines: Vec<_> = log
-        .lines()
-        .map(|line| {
-            Diagnostic::parse(line).map_or_else(|| line.to_owned(), |found| found.heading())
-        })
-        .collect();
-    lines.join("\n")
+/// PoCL reports a preprocessor's warning twice.
+pub(crate) fn normalise(log: &str, unit: Option<&Unit>) -> String {
+    let mut seen = HashSet::new();
+    let normal = |line: &str| {
+        let Some(mut found) = Diagnostic::parse(line) else {
+            return (!line.contains(NVIDIA_NOISE)).then(|| line.to_owned());
+        };
+        if found.file == NVIDIA_FILE
+            && let Some(origin) = unit.and_then(|unit| unit.origin(found.line))
+        {
+            (found.file, found.line) = origin;
+        }
+        (found.severity != "warning" || seen.insert(found.heading())).then(|| found.heading())
+    };
+    log.lines().filter_map(normal).collect::<Vec<_>>().join("\n")
 }
 
 /// The first errors in `log`, each with its source line; None if it has none with a position.
@@ -87,14 +100,14 @@ mod tests {
             r"C:\my dir\a.cl:3:5: fatal error: no 'x'",
             r"error: C:\my dir\a.cl:3:5 <Spelling=b.h:1:2>: no 'x'",
         ] {
-            assert_eq!(normalise(line), r"C:\my dir\a.cl:3:5: error: no 'x'");
+            assert_eq!(normalise(line, None), r"C:\my dir\a.cl:3:5: error: no 'x'");
         }
     }
 
     #[test]
     fn other_lines_are_kept() {
         assert_eq!(
-            normalise("Device cpu failed at 12:30:05: sorry"),
+            normalise("Device cpu failed at 12:30:05: sorry", None),
             "Device cpu failed at 12:30:05: sorry"
         );
     }

@@ -20,6 +20,17 @@ macro_rules! call {
 }
 pub(crate) use call;
 
+/// Calls an OpenCL function that returns a pointer and takes a place for its status last.
+macro_rules! create {
+    ($function:ident($($argument:expr),* $(,)?)) => {{
+        let mut code = opencl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE;
+        let created = cl3::load_library().as_ref().ok().and_then(|api| api.$function($($argument,)* &raw mut code));
+        let created = created.filter(|_| code == opencl3::error_codes::CL_SUCCESS).ok_or(code);
+        $crate::error::Called::called(created, stringify!($function))
+    }};
+}
+pub(crate) use create;
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Kind {
     Context,

@@ -1,5 +1,6 @@
 //! The kinds of failure that callers tell apart.
 
+use crate::device::Device;
 use crate::status;
 
 /// The root cause of an error; `anyhow` context around it says what was being done.
@@ -41,7 +42,7 @@ pub enum Fault {
         /// The first errors, with the user's source lines.
         message: String,
         /// The compiler's whole output for each device.
-        log: String,
+        logs: Vec<(&'static Device, String)>,
     },
 }
 

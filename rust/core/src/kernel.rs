@@ -74,8 +74,7 @@ pub struct Kernel {
 impl Kernel {
     /// Makes a new instance of the kernel called `name`.
     pub fn create(executable: &Arc<Executable>, name: &str) -> Result<Self> {
-        let handle = executable.instantiate(name)?;
-        let signature = executable.signature(&handle, name)?;
+        let (handle, signature) = executable.instantiate(name)?;
         let limits = executable
             .devices()
             .iter()

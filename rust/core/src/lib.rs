@@ -4,7 +4,9 @@
 //! of what it was made from, so objects can be dropped in any order and from any thread.
 
 pub mod argument;
+mod binary;
 pub mod buffer;
+pub mod cache;
 pub mod context;
 pub mod device;
 mod diagnostic;
@@ -12,6 +14,7 @@ pub mod driver;
 pub mod error;
 pub mod executable;
 pub mod exit;
+mod files;
 pub mod info;
 pub mod kernel;
 mod options;
@@ -19,10 +22,15 @@ pub mod platform;
 pub mod preference;
 mod probe;
 pub mod program;
+mod properties;
 pub mod queue;
 pub mod range;
+pub mod report;
+mod sharing;
 mod signals;
 pub mod signature;
 pub mod source;
+mod spirv;
 pub mod status;
+mod target;
 pub mod transfer;

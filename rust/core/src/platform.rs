@@ -1,5 +1,6 @@
 //! Finds the installed drivers, once for the life of the process.
 
+use std::env;
 use std::sync::OnceLock;
 
 use anyhow::Result;
@@ -31,10 +32,11 @@ static PLATFORMS: OnceLock<Result<Vec<Platform>, i32>> = OnceLock::new();
 /// Loads the drivers, unless that has been done. With `guard_signals`, they are kept from
 /// replacing the process's signal handlers.
 pub fn discover(guard_signals: bool) -> &'static [Platform] {
-    PLATFORMS
-        .get_or_init(|| if guard_signals { signals::guarding(list) } else { list() })
-        .as_deref()
-        .unwrap_or_default()
+    let load = || {
+        follow_oclgrind();
+        if guard_signals { signals::guarding(list) } else { list() }
+    };
+    PLATFORMS.get_or_init(load).as_deref().unwrap_or_default()
 }
 
 /// Every platform, in the loader's order.
@@ -68,11 +70,22 @@ pub fn require_devices() -> Result<()> {
         }
         _ => (CL_PLATFORM_NOT_FOUND_KHR, status::explanation(CL_PLATFORM_NOT_FOUND_KHR).to_owned()),
     };
-    fail!(
-        Unavailable(code),
-        "{problem}. {}",
-        installation_advice(std::env::consts::OS, &os_release())
-    )
+    fail!(Unavailable(code), "{problem}. {}", installation_advice(env::consts::OS, &os_release()))
+}
+
+/// The `oclgrind` command preloads its own OpenCL. Opening the usual loader beside it would mix the
+/// two, and crash.
+fn follow_oclgrind() {
+    const LOADER: &str = "OPENCL_DYLIB_PATH";
+    let preloaded = env::var("LD_PRELOAD").unwrap_or_default();
+    if let Some(library) =
+        preloaded.split([':', ' ']).find(|library| library.contains("liboclgrind-rt."))
+        && env::var_os(LOADER).is_none()
+    {
+        // SAFETY: the variable is the only way to tell `cl3`. Setting it could race a native thread
+        // that reads the environment; that is risked only under this debugger, in place of a sure crash.
+        unsafe { env::set_var(LOADER, library) };
+    }
 }
 
 fn list() -> Result<Vec<Platform>, i32> {
@@ -108,6 +121,11 @@ impl Platform {
     /// Any `CL_PLATFORM_*` property.
     pub fn info(&self, property: u32) -> Result<Info> {
         get_platform_data(self.id.id(), property).map(Info).called("clGetPlatformInfo")
+    }
+
+    /// A text property, or nothing if the driver won't tell.
+    pub(crate) fn text(&self, property: u32) -> String {
+        self.info(property).map(|info| info.text()).unwrap_or_default()
     }
 }
 

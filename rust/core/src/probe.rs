@@ -4,11 +4,85 @@
 //! parameters are pointers to arrays, each with an answer as its length. The driver prints the
 //! lengths in the parameters' type names, and nothing has to run.
 
+use std::collections::HashMap;
 use std::fmt::Write;
 
-use crate::signature::{LANES, Parameter, SCALARS, Signature, Space, Type};
+use anyhow::Result;
+use parking_lot::Mutex;
 
-pub(crate) const KERNEL: &str = "clu_type_probe";
+use crate::error::Called;
+use crate::executable::instantiate;
+use crate::signature::{LANES, Parameter, SCALARS, Signature, Space, Type};
+use crate::target::{Code, Target};
+
+const KERNEL: &str = "clu_type_probe";
+/// Two pointers each, in the 1024 bytes of arguments that every device allows.
+const QUESTIONS_PER_BUILD: usize = 64;
+
+/// A type's name, and whether it is passed by value.
+type Question = (String, bool);
+
+/// Asks about the types of one program, each only once.
+pub(crate) struct Prober {
+    target: Target,
+    text: String,
+    answers: Mutex<HashMap<Question, Type>>,
+}
+
+impl Prober {
+    pub(crate) fn new(target: &Target, text: &str) -> Self {
+        let target = Target {
+            options: target.options.replace("-Werror", "") + " -w",
+            ..target.only(target.devices[0])
+        };
+        Self { target, text: text.to_owned(), answers: Mutex::default() }
+    }
+
+    /// Fills in what only the compiler knows. If it can't be asked, those types stay unknown.
+    pub(crate) fn resolve(&self, signatures: &mut [Signature]) {
+        let question = |parameter: &Parameter| {
+            (
+                parameter.type_name.trim_end_matches('*').to_owned(),
+                parameter.space == Space::Private,
+            )
+        };
+        let open: Vec<_> = signatures
+            .iter_mut()
+            .flat_map(|signature| &mut signature.parameters)
+            .filter(|parameter| parameter.needs_probe())
+            .collect();
+        let mut answers = self.answers.lock();
+        let mut new: Vec<_> = open
+            .iter()
+            .map(|parameter| question(parameter))
+            .filter(|question| !answers.contains_key(question))
+            .collect();
+        new.sort();
+        new.dedup();
+        for questions in new.chunks(QUESTIONS_PER_BUILD) {
+            let probe = self
+                .ask(questions)
+                .inspect_err(|error| log::warn!("some arguments won't be checked: {error:#}"));
+            for (index, question) in questions.iter().enumerate() {
+                let known = probe.as_ref().ok().and_then(|probe| answer(probe, index, question));
+                answers.insert(question.clone(), known.unwrap_or(Type::Unknown));
+            }
+        }
+        for parameter in open {
+            parameter.resolved = answers[&question(parameter)].clone();
+        }
+    }
+
+    fn ask(&self, questions: &[Question]) -> Result<Signature> {
+        let text = self.text.clone() + &source(questions);
+        let (program, _) = self.target.build("a question about types", Code::Text(&text, None))?;
+        Signature::query(
+            instantiate(&program, KERNEL).called("clCreateKernel")?.raw(),
+            KERNEL,
+            true,
+        )
+    }
+}
 
 /// The types that a name is compared with, numbered from 2; 1 means none of them.
 fn candidates() -> impl Iterator<Item = String> {
@@ -18,8 +92,8 @@ fn candidates() -> impl Iterator<Item = String> {
     SCALARS.into_iter().flat_map(vectors).chain(["sampler_t".to_owned()])
 }
 
-/// The text to append to the program's source to ask about `parameters`.
-pub(crate) fn source(parameters: &[&Parameter]) -> String {
+/// The text to append to the program's source.
+fn source(questions: &[Question]) -> String {
     let mut text = String::from("\n");
     for extension in ["cl_khr_fp16", "cl_khr_fp64"] {
         let _ = writeln!(
@@ -28,8 +102,7 @@ pub(crate) fn source(parameters: &[&Parameter]) -> String {
         );
     }
     let _ = writeln!(text, "__kernel void {KERNEL}(");
-    for (index, parameter) in parameters.iter().enumerate() {
-        let name = parameter.type_name.trim_end_matches('*');
+    for (index, (name, by_value)) in questions.iter().enumerate() {
         let _ = writeln!(
             text,
             "{} __global char (*clu_type{index})[1",
@@ -48,23 +121,21 @@ pub(crate) fn source(parameters: &[&Parameter]) -> String {
             );
         }
         // What a pointer points to may be incomplete, and have no size.
-        let sized = if parameter.space == Space::Private { name } else { "char" };
+        let sized = if *by_value { name } else { "char" };
         let _ = writeln!(text, "], __global char (*clu_size{index})[sizeof({sized})]");
     }
     text + ") {}\n"
 }
 
-/// The type of the `index`th parameter asked about, from the probe kernel's signature.
-pub(crate) fn answer(probe: &Signature, index: usize, asked: &Parameter) -> Option<Type> {
+/// The answer to the `index`th question, from the probe kernel's signature.
+fn answer(probe: &Signature, index: usize, (_, by_value): &Question) -> Option<Type> {
     let length = |at: usize| {
         let name = &probe.parameters.get(at)?.type_name;
         name.split_once('[')?.1.split_once(']')?.0.trim().parse::<usize>().ok()
     };
     match length(2 * index)?.checked_sub(2) {
         Some(candidate) => Type::named(&candidates().nth(candidate)?),
-        None if asked.space == Space::Private => {
-            Some(Type::Struct { size: length(2 * index + 1)? })
-        }
+        None if *by_value => Some(Type::Struct { size: length(2 * index + 1)? }),
         None => Some(Type::Unknown),
     }
 }

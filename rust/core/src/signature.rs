@@ -1,10 +1,13 @@
 //! A kernel's parameters, as the driver describes them.
+//!
+//! These types are stored in wrapped binaries, so their serialised form is kept for good.
 
 use std::fmt;
 
 use anyhow::Result;
 use opencl3::kernel::*;
 use opencl3::types::cl_kernel;
+use serde::{Deserialize, Serialize};
 
 use crate::error::Called;
 use crate::info::Info;
@@ -28,7 +31,8 @@ pub(crate) const SCALARS: [(&str, usize); 11] = [
 pub(crate) const LANES: [usize; 6] = [1, 2, 3, 4, 8, 16];
 
 /// Where a parameter lives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Space {
     /// Passed by value.
     Private,
@@ -43,7 +47,8 @@ pub enum Space {
 }
 
 /// The type of a value, or the type that a pointer points to, with typedefs resolved.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Type {
     /// A scalar or a vector.
     Number {
@@ -111,7 +116,7 @@ impl Type {
 }
 
 /// One parameter of a kernel.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Parameter {
     /// Its name in the source; empty if the program keeps no signatures.
     pub name: String,
@@ -196,7 +201,7 @@ impl fmt::Display for Parameter {
 }
 
 /// A kernel's name and parameters.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Signature {
     /// The kernel's name.
     pub name: String,

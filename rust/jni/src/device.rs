@@ -1,7 +1,7 @@
 //! Natives of `CLDevice`, which knows a device by its place among all devices.
 
 use anyhow::{Context, Result};
-use clu_core::device::Device;
+use clu_core::device::{Device, Feature};
 use clu_core::{platform, preference};
 use jni::JNIEnv;
 use jni::objects::JObject;
@@ -70,4 +70,9 @@ fn text<'local>(env: &mut JNIEnv<'local>, id: i32, property: i32) -> JObject<'lo
 #[jni(package = "dev.clu", class = "CLDevice")]
 fn number<'local>(env: &mut JNIEnv<'local>, id: i32, property: i32) -> i64 {
     guard(env, |_| Ok(by_id(id)?.info(property as u32)?.number()? as i64))
+}
+
+#[jni(package = "dev.clu", class = "CLDevice")]
+fn hasFeature<'local>(env: &mut JNIEnv<'local>, id: i32, feature: i32) -> bool {
+    guard(env, |_| Ok(by_id(id)?.supports(Feature::ALL[unsigned(feature)?])))
 }

@@ -67,8 +67,10 @@ fn throw_new(env: &mut JNIEnv, error: &Error) -> Result<()> {
             "(Ljava/lang/String;I)V",
             &[message, code],
         ),
-        Some(Fault::Build { log, .. }) => {
-            let log = env.new_string(log)?;
+        Some(Fault::Build { logs, .. }) => {
+            let sections: Vec<_> =
+                logs.iter().map(|(device, log)| format!("{device}:\n{log}")).collect();
+            let log = env.new_string(sections.join("\n\n"))?;
             env.new_object(
                 "dev/clu/CLBuildException",
                 "(Ljava/lang/String;ILjava/lang/String;)V",

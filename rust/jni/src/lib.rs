@@ -11,6 +11,7 @@ mod buffer;
 mod context;
 mod convert;
 mod device;
+mod diagnostics;
 mod guard;
 mod handle;
 mod host;

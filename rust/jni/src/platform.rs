@@ -9,7 +9,7 @@ use jni_toolbox::jni;
 use crate::convert::{java, unsigned};
 use crate::guard::guard;
 
-fn at(index: i32) -> Result<&'static Platform> {
+pub fn at(index: i32) -> Result<&'static Platform> {
     platform::all().get(unsigned(index)?).context("no such platform")
 }
 

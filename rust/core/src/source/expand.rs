@@ -11,7 +11,7 @@ use anyhow::Result;
 
 use super::directive::{Directive, Line, include_guard, lines};
 use super::search::Search;
-use super::{MAX_SIZE, Origin, Resources, Source, Unit};
+use super::{MAX_SIZE, Mark, Origin, Resources, Source, Unit};
 use crate::fail;
 use crate::options::Options;
 
@@ -26,7 +26,12 @@ pub(crate) fn expand(
     resources: &mut dyn Resources,
 ) -> Result<Unit> {
     let mut expander = Expander {
-        unit: Unit { text: String::new(), is_complete: true, files: HashMap::new() },
+        unit: Unit {
+            text: String::new(),
+            is_complete: true,
+            files: HashMap::new(),
+            marks: Vec::new(),
+        },
         search: Search::new(&options.folders, resources),
         options: &options.rest,
         open: Vec::new(),
@@ -36,6 +41,7 @@ pub(crate) fn expand(
         guards: HashMap::new(),
         definers: HashMap::new(),
         once: HashMap::new(),
+        counted: 0,
     };
     sources.iter().try_for_each(|source| expander.source(source))?;
     Ok(expander.unit)
@@ -60,6 +66,8 @@ struct Expander<'a> {
     definers: HashMap<String, Option<Origin>>,
     /// A number for each header with `#pragma once`, to name the guard that replaces it.
     once: HashMap<Origin, usize>,
+    /// The length of the text at the latest mark.
+    counted: usize,
 }
 
 impl Expander<'_> {
@@ -198,11 +206,13 @@ impl Expander<'_> {
         if !self.unit.text.is_empty() && !self.unit.text.ends_with('\n') {
             self.unit.text.push('\n');
         }
-        writeln!(
-            self.unit.text,
-            "#line {number} \"{}\"",
-            printable(&source.name).replace('\\', "\\\\")
-        )
+        let file = printable(&source.name);
+        writeln!(self.unit.text, "#line {number} \"{}\"", file.replace('\\', "\\\\"))?;
+        let position = self.unit.marks.last().map_or(1, |mark| mark.position)
+            + self.unit.text[self.counted..].matches('\n').count();
+        self.unit.marks.push(Mark { position, file, line: number });
+        self.counted = self.unit.text.len();
+        Ok(())
     }
 }
 
@@ -277,6 +287,28 @@ mod tests {
         let headers: Vec<_> =
             owned.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
         assert_eq!(expanded(&all, &headers).unwrap().matches("BODY").count(), 60);
+    }
+
+    #[test]
+    fn each_line_of_the_text_knows_where_it_came_from() {
+        let main = Source::new(
+            "main.cl",
+            Origin::Resource { root: 0, path: "main.cl".into() },
+            b"A\n#include \"g.h\"\n\nZ",
+        )
+        .unwrap();
+        let unit = expand(
+            &[main],
+            &Options::default(),
+            &mut Jar([(GUARDED.0.into(), GUARDED.1.into())].into()),
+        )
+        .unwrap();
+        let origin =
+            |wanted| unit.origin(1 + unit.text.lines().position(|line| line == wanted).unwrap());
+        assert_eq!(
+            ["A", "BODY", "Z"].map(origin),
+            [("main.cl", 1), ("g.h", 3), ("main.cl", 4)].map(Some)
+        );
     }
 
     #[test]

@@ -7,7 +7,7 @@ mod search;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::Read;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ use encoding_rs::{Encoding, WINDOWS_1252};
 
 pub(crate) use self::expand::expand;
 use crate::error::Fault;
-use crate::fail;
+use crate::{fail, files};
 
 /// The most bytes in a source file, and in a program once its headers are in it.
 pub const MAX_SIZE: usize = 32 << 20;
@@ -89,10 +89,9 @@ impl Source {
 
     /// Reads the file at `path`.
     pub fn file(path: &Path) -> Result<Self> {
-        let mut bytes = Vec::new();
-        let read = File::open(path)
-            .and_then(|file| file.take(MAX_SIZE as u64 + 1).read_to_end(&mut bytes));
-        read.map_err(|error| Fault::Argument(format!("can't read {}: {error}", path.display())))?;
+        let bytes = File::open(path).and_then(|file| files::read_limited(&file, MAX_SIZE));
+        let bytes = bytes
+            .map_err(|error| Fault::Argument(format!("can't read {}: {error}", path.display())))?;
         Self::new(
             &path.to_string_lossy(),
             Origin::File(path.canonicalize().unwrap_or_else(|_| path.to_owned())),
@@ -119,9 +118,25 @@ pub(crate) struct Unit {
     pub(crate) is_complete: bool,
     /// Each file's text, by the name in the `#line` marks.
     files: HashMap<String, Arc<str>>,
+    marks: Vec<Mark>,
+}
+
+/// Says that line `position` of a unit's text is line `line` of `file`.
+#[derive(Debug)]
+struct Mark {
+    position: usize,
+    file: String,
+    line: usize,
 }
 
 impl Unit {
+    /// The file and line that line `number` of the text came from, for compilers that ignore `#line`.
+    pub(crate) fn origin(&self, number: usize) -> Option<(&str, usize)> {
+        let mark = &self.marks
+            [self.marks.partition_point(|mark| mark.position <= number).checked_sub(1)?];
+        Some((&mark.file, mark.line + number - mark.position))
+    }
+
     /// Line `number`, from 1, of the file that a compiler calls `file`.
     pub(crate) fn line(&self, file: &str, number: usize) -> Option<&str> {
         self.files.get(file)?.lines().nth(number.checked_sub(1)?)

@@ -20,6 +20,18 @@ public final class CLDevice {
     CUSTOM
   }
 
+  /** Something that only some devices can do. */
+  public enum Feature {
+    /** Arithmetic on {@code double}. */
+    DOUBLE,
+    /** Arithmetic on {@code half}; every device can load and store halves. */
+    HALF,
+    /** Images and samplers. */
+    IMAGES,
+    /** Programs from SPIR-V. */
+    SPIRV
+  }
+
   private static final int MAX_COMPUTE_UNITS = 0x1002;
   private static final int MAX_WORK_GROUP_SIZE = 0x1004;
   private static final int MAX_MEM_ALLOC_SIZE = 0x1010;
@@ -145,6 +157,12 @@ public final class CLDevice {
     return getInfoLong(MAX_MEM_ALLOC_SIZE);
   }
 
+  /** Returns whether it has {@code feature}. */
+  @SuppressWarnings("EnumOrdinal") // The native library lists the features in the same order.
+  public boolean supports(Feature feature) {
+    return hasFeature(id, feature.ordinal());
+  }
+
   /** Returns whether it has the extension of exactly this name, such as {@code cl_khr_fp16}. */
   public boolean hasExtension(String name) {
     return listsExtension(id, requireNonNull(name, "name"));
@@ -169,6 +187,11 @@ public final class CLDevice {
     return number(id, property);
   }
 
+  /** Returns whether {@link #getInfoLong} is non-zero, which is how OpenCL says true. */
+  public boolean getInfoBoolean(int property) {
+    return getInfoLong(property) != 0;
+  }
+
   /** Returns its indexes and name, such as {@code 1:0 NVIDIA H100 80GB HBM3}. */
   @Override
   public String toString() {
@@ -184,6 +207,8 @@ public final class CLDevice {
   private static native String typeName(int id);
 
   private static native int version(int id, boolean ofLanguage);
+
+  private static native boolean hasFeature(int id, int feature);
 
   private static native boolean listsExtension(int id, String name);
 

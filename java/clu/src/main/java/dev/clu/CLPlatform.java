@@ -92,6 +92,11 @@ public final class CLPlatform {
     return number(index, property);
   }
 
+  /** Returns whether {@link #getInfoLong} is non-zero, which is how OpenCL says true. */
+  public boolean getInfoBoolean(int property) {
+    return getInfoLong(property) != 0;
+  }
+
   @Override
   public String toString() {
     return getName();

@@ -3,6 +3,7 @@ package dev.clu;
 import static java.util.Objects.requireNonNull;
 
 import java.lang.System.Logger.Level;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
@@ -30,9 +31,12 @@ public final class CLU implements AutoCloseable {
   private static final StackWalker CALLERS =
       StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
+  private static @Nullable CLU shared;
+
   private final CLContext context;
   private final CLCommandQueue queue;
   private final AtomicBoolean isShutDown = new AtomicBoolean();
+  private volatile boolean isShared;
 
   /**
    * Opens a device by its indexes.
@@ -78,6 +82,21 @@ public final class CLU implements AutoCloseable {
     return new CLU(Stream.concat(Stream.of(device), List.of(more).stream()).toList(), null);
   }
 
+  /**
+   * Returns one CLU for all code that shares this copy of the library, such as an application's
+   * plug-ins. It is {@linkplain #open() opened} on first use; shutting it down does nothing.
+   *
+   * @throws CLUnavailableException if there is no device
+   */
+  public static synchronized CLU shared() {
+    if (shared == null) {
+      CLU opened = open();
+      opened.isShared = true;
+      shared = opened;
+    }
+    return shared;
+  }
+
   /** Returns whether there is a device that can run kernels. It never throws. */
   public static boolean isAvailable() {
     try {
@@ -106,8 +125,19 @@ public final class CLU implements AutoCloseable {
     return queue;
   }
 
+  /** Returns a new queue, set up exactly like the default one, that the caller closes. */
+  public CLCommandQueue createCommandQueue() {
+    return new CLCommandQueue(getContext(), getDevice(), false);
+  }
+
+  /** Returns whether kernels on the default queue's device can compute with {@code double}. */
+  public boolean supportsDoublePrecision() {
+    return getDevice().supports(CLDevice.Feature.DOUBLE);
+  }
+
   /**
-   * Builds a source file and returns one of its kernels.
+   * Builds a source file and returns a new instance of one of its kernels. While any kernel of the
+   * same text is open, its build is reused; an edited file or header gives the new code.
    *
    * @param fileName a file; else a resource of the caller's module or class loader, from the root
    *     or beside the caller; else a resource of the context class loader
@@ -122,18 +152,11 @@ public final class CLU implements AutoCloseable {
             .walk(frames -> frames.skip(1).findFirst())
             .<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
             .orElse(CLU.class);
-    return createKernel(CLSource.locate(fileName, caller), kernelName);
-  }
-
-  private CLKernel createKernel(CLSource source, String kernelName) {
-    requireNonNull(kernelName, "kernelName");
-    try (CLProgram program = createProgram(source)) {
-      return program.build().createKernel(kernelName);
-    }
+    return CLProgram.kernelOf(context, CLSource.locate(fileName, caller), kernelName);
   }
 
   /**
-   * Builds {@code source} and returns one of its kernels.
+   * Does {@link #createKernel} with the source as text.
    *
    * @param programName what compiler messages call the source
    * @throws CLBuildException if it doesn't compile
@@ -141,8 +164,8 @@ public final class CLU implements AutoCloseable {
    */
   public CLKernel createKernelFromString(String source, String programName, String kernelName) {
     requireNonNull(source, "source");
-    return createKernel(
-        CLSource.of(requireNonNull(programName, "programName"), source), kernelName);
+    return CLProgram.kernelOf(
+        getContext(), CLSource.of(requireNonNull(programName, "programName"), source), kernelName);
   }
 
   /**
@@ -151,7 +174,30 @@ public final class CLU implements AutoCloseable {
    * @throws IllegalArgumentException if there are none, or a file can't be read
    */
   public CLProgram createProgram(CLSource... sources) {
-    return new CLProgram(getContext(), sources);
+    return CLProgram.ofSources(getContext(), sources);
+  }
+
+  /**
+   * Returns a program of the {@code remaining()} bytes of {@code binary}. It needs {@code build}
+   * only to be given options.
+   *
+   * @param binary what {@link CLProgram#getBinary} gave, or a driver's bare bytes. Those can't be
+   *     checked, and damaged ones may crash the driver.
+   * @throws CLException if it is damaged, or is for another device or driver version
+   */
+  public CLProgram createProgramFromBinary(CLDevice device, ByteBuffer binary) {
+    return CLProgram.ofBinary(
+        getContext(), requireNonNull(device, "device"), requireNonNull(binary, "binary"));
+  }
+
+  /**
+   * Returns a program of the {@code remaining()} bytes of a SPIR-V module. It needs {@code build}
+   * only to be given options.
+   *
+   * @throws UnsupportedOperationException if none of the context's devices takes SPIR-V
+   */
+  public CLProgram createProgramFromSpirv(ByteBuffer module) {
+    return CLProgram.ofSpirv(getContext(), requireNonNull(module, "module"));
   }
 
   /** Returns a new buffer with a copy of {@code array}. */
@@ -223,7 +269,7 @@ public final class CLU implements AutoCloseable {
    * @throws CLException if queued work failed; the CLU is shut down all the same
    */
   public void shutdown() {
-    if (isShutDown.compareAndSet(false, true)) {
+    if (!isShared && isShutDown.compareAndSet(false, true)) {
       try {
         context.finish();
       } finally {

@@ -2,10 +2,12 @@ package dev.clu;
 
 import java.lang.System.Logger.Level;
 import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongFunction;
 import java.util.function.LongSupplier;
 
 /**
@@ -37,6 +39,15 @@ final class Handle {
               release(id);
               RELEASES.incrementAndGet();
             });
+  }
+
+  /** Gives the id to a static native method, with the owner kept alive until that returns. */
+  <T> T use(Object owner, LongFunction<T> call) {
+    try {
+      return call.apply(id);
+    } finally {
+      Reference.reachabilityFence(owner);
+    }
   }
 
   void close() {

@@ -47,6 +47,19 @@ final class ChildJvm {
     return this;
   }
 
+  /** Has the child print the library's debug log, as bare messages. */
+  ChildJvm logging() throws IOException {
+    String settings =
+        """
+        handlers=java.util.logging.ConsoleHandler
+        java.util.logging.ConsoleHandler.level=ALL
+        java.util.logging.SimpleFormatter.format=%5$s%n
+        dev.clu.level=ALL
+        """;
+    Path file = Files.writeString(Files.createTempFile(folder, "logging", null), settings);
+    return option("-Djava.util.logging.config.file=" + file);
+  }
+
   /** A null value removes the variable. */
   ChildJvm env(String name, Object value) {
     environment.put(name, value == null ? null : value.toString());

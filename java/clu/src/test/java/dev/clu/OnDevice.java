@@ -36,6 +36,11 @@ abstract class OnDevice {
     clu.close();
   }
 
+  /** Returns code that no driver has cached: NVIDIA's cache doesn't keep warnings. */
+  static String unseenCode() {
+    return " constant long unseen = " + System.nanoTime() + ";";
+  }
+
   CLKernel saxpy() {
     return clu.createKernelFromString(SAXPY, "saxpy.cl", "saxpy");
   }

@@ -118,8 +118,8 @@ class SignalsTest {
   @Test
   void aKernelMayDivideByZeroOnTheJavaThread() throws Exception {
     ChildJvm child = new ChildJvm(folder, BusyJvm.class).env("POCL_DEVICES", "basic");
-    // From version 7, PoCL steps over a division only on its own threads, even in a C program.
-    if (CLDevice.find("cpu").getDriverVersion().matches("([7-9]|\\d\\d)\\..*")) {
+    // After version 3, PoCL steps over a division only on its own threads, even in a C program.
+    if (!CLDevice.find("cpu").getDriverVersion().startsWith("3.")) {
       child.option("-Ddivisor=1");
     }
     assertThat(child.env("CLU_DEVICE", "cpu").run().succeeded()).contains(SURVIVED);

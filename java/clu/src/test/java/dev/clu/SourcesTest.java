@@ -191,7 +191,7 @@ class SourcesTest extends OnDevice {
 
   @Test
   void random123GivesPhiloxsKnownAnswers() throws IOException {
-    Path include = Path.of(System.getenv().getOrDefault("RANDOM123_INCLUDE", "/usr/include"));
+    Path include = Path.of(System.getenv().getOrDefault("CLU_TEST_TOOLS", "/usr"), "include");
     assumeTrue(
         System.getenv("CI") != null || Files.isDirectory(include.resolve("Random123")),
         "Random123 is not installed");
