@@ -4,7 +4,7 @@
 set -eu
 pack=$(cd "$(dirname "$0")/.." && pwd)
 [ $# -gt 0 ] || set -- --scan-classpath "$pack/test/classes"
-export RANDOM123_INCLUDE="$pack/test/include"
+export CLU_TEST_TOOLS="$pack/test"
 exec "$pack/runtime/bin/java" -Xcheck:jni -XX:+AllowUserSignalHandlers --enable-native-access=ALL-UNNAMED \
   -Dfake.driver="$pack/test/lib/libclu_fake_driver.so" -cp "$pack/lib/*:$pack/test/lib/*:$pack/test/classes" \
   org.junit.platform.console.ConsoleLauncher execute --disable-banner --details=summary --exclude-tag=desktop "$@"

@@ -1,0 +1,80 @@
+package dev.clu.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** {@code clu check}, and the mistakes that any command may be given. */
+class CheckTest {
+  @TempDir Path folder;
+
+  private String file(String text) throws IOException {
+    return Files.writeString(folder.resolve("k.cl"), text).toString();
+  }
+
+  @Test
+  void eachKernelIsShownWithItsResources() throws IOException {
+    Path headers = Files.createDirectory(folder.resolve("my headers"));
+    Files.writeString(headers.resolve("h.h"), "typedef T real;");
+    String file =
+        file(
+            """
+            #include <h.h>
+            #warning mind the gap
+            kernel void a(global real* x) {
+              local int tile[N];
+              tile[get_local_id(0)] = x[1];
+              barrier(CLK_LOCAL_MEM_FENCE);
+              x[0] = tile[(int) x[2]];
+            }
+            kernel void b(int n) {}
+            constant long no_driver_has_cached_this = %d;
+            """
+                .formatted(System.nanoTime()));
+    Run run = Run.clu("check", file, "-D", "T=unsigned int", "-DN=1000", "-I", headers.toString());
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.out())
+        .contains("Kernel a(global real* x)", "Kernel b(int n)", "Max work-group size")
+        .containsPattern("Local memory +40\\d\\d bytes");
+    assertThat(run.err()).contains(file + ":2:2: warning: mind the gap");
+  }
+
+  @Test
+  void everyErrorIsInTheFormThatEditorsFollow() throws IOException {
+    String file =
+        file(
+            "kernel void k() {\n"
+                + " int a = v;\n int b = w;\n int c = x;\n int d = y;\n int e = z;\n}");
+    Run run = Run.clu("check", file);
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).startsWith(file + ":2:10: error: ").contains("\n int a = v;\n");
+    assertThat(run.err().lines().filter(line -> line.startsWith(file + ":"))).hasSize(5);
+  }
+
+  @Test
+  void aMistakeGetsOneMessageAndNoTrace() throws IOException {
+    assertThat(Run.clu("check", "gone.cl"))
+        .isEqualTo(
+            new Run(1, "", "clu: can't read gone.cl: No such file or directory (os error 2)\n"));
+    assertThat(Run.clu("check", file(""), "--device", "abacus").err())
+        .startsWith("clu: no OpenCL device matches 'abacus'")
+        .doesNotContain("\tat ");
+    assertThat(Run.clu("check"))
+        .isEqualTo(
+            new Run(
+                2, "", "clu: Missing required parameter: 'FILE.cl'\nTry 'clu check --help'.\n"));
+    assertThat(Run.clu().status()).isEqualTo(2);
+  }
+
+  @Test
+  void everyCommandHasHelp() {
+    for (String command : Main.commandLine().getSubcommands().keySet()) {
+      assertThat(Run.clu("--help").out()).contains(command);
+      assertThat(Run.clu(command, "--help").out()).startsWith("Usage: clu " + command);
+    }
+  }
+}
