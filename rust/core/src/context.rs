@@ -41,11 +41,8 @@ impl Context {
             .called("clCreateContext")
             .with_context(|| format!("can't open {first}"))?;
         // SAFETY: the context was just created.
-        Ok(Arc::new(Self {
-            handle: unsafe { Owned::new(Kind::Context, raw) },
-            devices,
-            executables: SharedExecutables::default(),
-        }))
+        let handle = unsafe { Owned::new(Kind::Context, raw) };
+        Ok(Arc::new(Self { handle, devices, executables: SharedExecutables::default() }))
     }
 
     /// Its devices; there is at least one.

@@ -34,6 +34,14 @@ pub enum Fault {
         /// The call or the limit, and what the status means.
         message: String,
     },
+    /// A device profile can't be read or written.
+    #[error("{message}")]
+    Profile {
+        /// LibreOffice's status.
+        code: i32,
+        /// What is wrong with the file.
+        message: String,
+    },
     /// A program didn't compile.
     #[error("{message}")]
     Build {
@@ -58,6 +66,7 @@ impl Fault {
         match error.downcast_ref()? {
             Self::Unavailable { code, .. }
             | Self::Driver { code, .. }
+            | Self::Profile { code, .. }
             | Self::Build { code, .. } => Some(*code),
             _ => None,
         }

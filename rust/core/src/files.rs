@@ -1,14 +1,23 @@
-//! Files that other processes may be reading and writing at the same time.
+//! Reading users' files, and writing files that other processes may be using.
 
+use std::borrow::Cow;
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::Path;
+
+use encoding_rs::{UTF_8, WINDOWS_1252};
 
 /// Reads at most `limit + 1` bytes, so that the caller can refuse a larger file without holding it.
 pub(crate) fn read_limited(file: &File, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limit as u64) as usize);
     file.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// Decodes text by its byte-order mark, else as UTF-8 if that is valid, else as Latin-1.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 };
+    encoding.decode(bytes).0
 }
 
 /// Replaces `path` in one step: a reader sees the old file or the new one, whenever the writer dies.

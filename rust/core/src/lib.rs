@@ -26,6 +26,7 @@ mod properties;
 pub mod queue;
 pub mod range;
 pub mod report;
+pub mod selection;
 mod sharing;
 mod signals;
 pub mod signature;

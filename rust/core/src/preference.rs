@@ -65,7 +65,7 @@ pub fn find(selector: &str) -> Result<&'static Device> {
 
 /// GPUs come first, and among them those with memory of their own: an integrated one can have more
 /// compute units and still be far slower. The first listed wins a tie.
-fn strongest_where(matches: impl Fn(&Device) -> bool) -> Option<&'static Device> {
+pub(crate) fn strongest_where(matches: impl Fn(&Device) -> bool) -> Option<&'static Device> {
     platform::devices().filter(|device| matches(device)).max_by_key(|device| {
         let throughput = device
             .number(CL_DEVICE_MAX_COMPUTE_UNITS)

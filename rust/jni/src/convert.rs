@@ -3,7 +3,7 @@
 use anyhow::Result;
 use clu_core::fail;
 use jni::JNIEnv;
-use jni::objects::JObject;
+use jni::objects::{JObject, JObjectArray};
 use jni_toolbox::IntoJavaObject;
 
 /// Makes the Java form of a string or a primitive array.
@@ -30,6 +30,31 @@ pub fn array<'j, T>(
 
 pub fn strings<'j>(env: &mut JNIEnv<'j>, items: &[impl AsRef<str>]) -> Result<JObject<'j>> {
     array(env, "java/lang/String", items, |env, item| java(env, item.as_ref()))
+}
+
+/// Reads each element of `array`, with its index, in a frame of its own.
+pub fn elements<T>(
+    env: &mut JNIEnv,
+    array: &JObjectArray,
+    read: impl Fn(&mut JNIEnv, usize, &JObject) -> Result<T>,
+) -> Result<Vec<T>> {
+    let count = env.get_array_length(array)?;
+    let element = |index| {
+        env.with_local_frame(32, |env| {
+            let element = env.get_object_array_element(array, index)?;
+            read(env, index as usize, &element)
+        })
+    };
+    (0..count).map(element).collect()
+}
+
+pub fn read_strings(env: &mut JNIEnv, array: &JObjectArray) -> Result<Vec<String>> {
+    elements(env, array, |env, _, string| Ok(env.get_string(string.into())?.into()))
+}
+
+pub fn string_field(env: &mut JNIEnv, object: &JObject, name: &str) -> Result<String> {
+    let string = env.get_field(object, name, "Ljava/lang/String;")?.l()?;
+    Ok(env.get_string((&string).into())?.into())
 }
 
 /// A size, an offset or an index.

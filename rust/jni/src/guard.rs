@@ -67,6 +67,9 @@ fn throw_new(env: &mut JNIEnv, error: &Error) -> Result<()> {
             "(Ljava/lang/String;I)V",
             &[message, code],
         ),
+        Some(Fault::Profile { .. }) => {
+            env.new_object("dev/clu/CLProfileException", "(Ljava/lang/String;I)V", &[message, code])
+        }
         Some(Fault::Build { logs, .. }) => {
             let sections: Vec<_> =
                 logs.iter().map(|(device, log)| format!("{device}:\n{log}")).collect();

@@ -6,7 +6,8 @@ use anyhow::Result;
 use clu_core::source::{Origin, Resources, Source};
 use jni::JNIEnv;
 use jni::objects::{JByteArray, JObject, JObjectArray};
-use jni_toolbox::FromJava;
+
+use crate::convert::{elements, string_field};
 
 /// A `CLSource[]`. A resource's root is its source's index.
 pub struct Sources<'a, 'j> {
@@ -16,27 +17,21 @@ pub struct Sources<'a, 'j> {
 
 impl Sources<'_, '_> {
     pub fn load(&mut self) -> Result<Vec<Source>> {
-        let count = self.env.get_array_length(self.array)?;
-        let load = |index: i32| {
-            self.env.with_local_frame(16, |env| {
-                let source = env.get_object_array_element(self.array, index)?;
-                let name = env.get_field(&source, "name", "Ljava/lang/String;")?.l()?;
-                let name = String::from_java(env, name.into())?;
-                let is_resource =
-                    !env.get_field(&source, "resources", "Ldev/clu/Resources;")?.l()?.is_null();
-                let origin = if is_resource {
-                    Origin::Resource { root: index as usize, path: name.clone() }
-                } else {
-                    Origin::Text
-                };
-                let content = env.get_field(&source, "content", "[B")?.l()?;
-                match bytes(env, content)? {
-                    Some(bytes) => Source::new(&name, origin, &bytes),
-                    None => Source::file(Path::new(&name)),
-                }
-            })
-        };
-        (0..count).map(load).collect()
+        elements(self.env, self.array, |env, root, source| {
+            let name = string_field(env, source, "name")?;
+            let is_resource =
+                !env.get_field(source, "resources", "Ldev/clu/Resources;")?.l()?.is_null();
+            let origin = if is_resource {
+                Origin::Resource { root, path: name.clone() }
+            } else {
+                Origin::Text
+            };
+            let content = env.get_field(source, "content", "[B")?.l()?;
+            match bytes(env, content)? {
+                Some(bytes) => Source::new(&name, origin, &bytes),
+                None => Source::file(Path::new(&name)),
+            }
+        })
     }
 }
 

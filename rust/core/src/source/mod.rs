@@ -4,7 +4,6 @@ mod directive;
 mod expand;
 mod search;
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fs::File;
 
@@ -12,7 +11,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use encoding_rs::{Encoding, WINDOWS_1252};
 
 pub(crate) use self::expand::expand;
 use crate::error::Fault;
@@ -61,7 +59,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// Decodes `bytes` by their byte-order mark, else as UTF-8 if they are valid, else as Latin-1.
+    /// Takes text in any of the encodings that editors save.
     pub fn new(name: &str, origin: Origin, bytes: &[u8]) -> Result<Self> {
         if bytes.len() > MAX_SIZE {
             fail!(
@@ -70,10 +68,7 @@ impl Source {
                 MAX_SIZE >> 20
             );
         }
-        let text = match (Encoding::for_bom(bytes), str::from_utf8(bytes)) {
-            (None, Ok(text)) => Cow::Borrowed(text),
-            _ => WINDOWS_1252.decode(bytes).0,
-        };
+        let text = files::decode(bytes);
         if text.contains('\0') {
             fail!(
                 Argument,

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A processor that runs kernels. There is one instance for each, and nothing to close. */
@@ -37,8 +38,13 @@ public final class CLDevice {
   private static final int MAX_MEM_ALLOC_SIZE = 0x1010;
   private static final int GLOBAL_MEM_SIZE = 0x101F;
   private static final int LOCAL_MEM_SIZE = 0x1023;
+  private static final int AVAILABLE = 0x1027;
+  private static final int COMPILER_AVAILABLE = 0x1028;
   private static final int VENDOR = 0x102C;
   private static final int DRIVER_VERSION = 0x102D;
+  private static final int VERSION = 0x102F;
+  private static final int EXTENSIONS = 0x1030;
+  private static final int LINKER_AVAILABLE = 0x103E;
 
   /** Its place among the devices of all platforms. */
   final int id;
@@ -82,6 +88,10 @@ public final class CLDevice {
     return all().get(id);
   }
 
+  static Optional<CLDevice> byOptionalId(int id) {
+    return id < 0 ? Optional.empty() : Optional.of(byId(id));
+  }
+
   static List<CLDevice> byIds(int[] ids) {
     return Arrays.stream(ids).mapToObj(CLDevice::byId).toList();
   }
@@ -113,6 +123,37 @@ public final class CLDevice {
   /** Returns what kind of processor it is. */
   public Type getType() {
     return Type.valueOf(typeName(id));
+  }
+
+  /** Returns its version string, such as {@code OpenCL 3.0 CUDA}. */
+  public String getVersion() {
+    return getInfoString(VERSION);
+  }
+
+  /** Returns the names of its extensions. */
+  public List<String> getExtensions() {
+    return words(getInfoString(EXTENSIONS));
+  }
+
+  static List<String> words(String text) {
+    return Arrays.stream(text.split(" ", -1)).filter(word -> !word.isEmpty()).toList();
+  }
+
+  /** Returns whether it can take work now. */
+  public boolean isAvailable() {
+    return getInfoBoolean(AVAILABLE);
+  }
+
+  /** Returns whether its driver can build programs from source. */
+  public boolean isCompilerAvailable() {
+    return getInfoBoolean(COMPILER_AVAILABLE);
+  }
+
+  /**
+   * Returns whether its driver can link separately compiled programs, which came with OpenCL 1.2.
+   */
+  public boolean isLinkerAvailable() {
+    return getOpenCLVersion() >= 120 && getInfoBoolean(LINKER_AVAILABLE);
   }
 
   /** Returns the driver's own version string. */

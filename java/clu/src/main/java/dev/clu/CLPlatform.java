@@ -10,6 +10,7 @@ public final class CLPlatform {
   private static final int PROFILE = 0x0900;
   private static final int VERSION = 0x0901;
   private static final int VENDOR = 0x0903;
+  private static final int EXTENSIONS = 0x0904;
 
   private static @Nullable List<CLPlatform> all;
 
@@ -66,6 +67,11 @@ public final class CLPlatform {
   /** Returns {@code FULL_PROFILE} or {@code EMBEDDED_PROFILE}. */
   public String getProfile() {
     return getInfoString(PROFILE);
+  }
+
+  /** Returns the names of its extensions. */
+  public List<String> getExtensions() {
+    return CLDevice.words(getInfoString(EXTENSIONS));
   }
 
   /** Returns its devices; none if the driver found no hardware or is broken. */

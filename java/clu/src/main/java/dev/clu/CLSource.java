@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;
-import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -43,11 +42,7 @@ public final class CLSource {
    * @throws IllegalArgumentException if the path is not on the default file system
    */
   public static CLSource file(Path path) {
-    if (!requireNonNull(path, "path").getFileSystem().equals(FileSystems.getDefault())) {
-      throw new IllegalArgumentException(
-          path.toUri() + " is not an ordinary file; use CLSource.resource or CLSource.of");
-    }
-    return new CLSource(path.toString(), null, null);
+    return new CLSource(NativeLibrary.pathOf(path), null, null);
   }
 
   /**

@@ -64,12 +64,13 @@ public final class CLU implements AutoCloseable {
 
   /**
    * Opens the device that {@code clu.device} or {@code CLU_DEVICE} {@linkplain CLDevice#find
-   * describes}, or else the strongest GPU, or else the CPU. It never runs a benchmark.
+   * describes}, or else the fastest in a stored {@linkplain CLSelector selection} that covers the
+   * present devices, or else the strongest GPU, or else the CPU. It never runs a benchmark.
    *
    * @throws CLUnavailableException if there is no such device; the message says what to do
    */
   public static CLU open() {
-    return open(CLDevice.chosen(Settings.get("clu.device")));
+    return open(CLSelector.preferredDevice());
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.clu;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -98,6 +99,14 @@ final class NativeLibrary {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Returns {@code path} as the native library takes it, which can't read inside a zip file. */
+  static String pathOf(Path path) {
+    if (!path.getFileSystem().equals(FileSystems.getDefault())) {
+      throw new IllegalArgumentException(path.toUri() + " is not on the default file system");
+    }
+    return path.toString();
   }
 
   static CLUnavailableException unavailable(String message) {

@@ -24,9 +24,22 @@ record Run(int status, String out, String err) {
     return new Run(status, out.toString(), err.toString());
   }
 
+  /** Runs {@code clu} in a process with no device chosen for it. */
+  static Run cluProcess(Path folder, String... args) throws IOException, InterruptedException {
+    return process(folder, Map.of("CLU_DEVICE", ""), command(args));
+  }
+
   /** Runs {@code clu} in a process that finds no driver. */
   static Run cluWithoutDrivers(Path folder, String... args)
       throws IOException, InterruptedException {
+    return process(
+        folder,
+        Map.of(
+            "OCL_ICD_VENDORS", folder + File.separator, "OCL_ICD_FILENAMES", "", "CLU_DEVICE", ""),
+        command(args));
+  }
+
+  private static List<String> command(String... args) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(
@@ -36,10 +49,7 @@ record Run(int status, String out, String err) {
             System.getProperty("java.class.path"),
             Main.class.getName()));
     command.addAll(List.of(args));
-    return process(
-        folder,
-        Map.of("OCL_ICD_VENDORS", folder + File.separator, "OCL_ICD_FILENAMES", ""),
-        command);
+    return command;
   }
 
   static Run process(Path folder, Map<String, String> environment, List<String> command)

@@ -1,6 +1,7 @@
 package dev.clu.cloth;
 
 import dev.clu.CLDevice;
+import dev.clu.CLSelector;
 import dev.clu.CLU;
 import dev.clu.cloth.scene.Sheet;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +24,7 @@ final class SharedOptions {
       paramLabel = "D",
       description =
           "gpu, cpu, PLATFORM:DEVICE by number, or part of a name. "
-              + "Default: CLU_DEVICE, or else the strongest GPU.")
+              + "Default: CLU_DEVICE, or else the one that measures fastest.")
   @Nullable String device;
 
   @Option(
@@ -33,7 +34,7 @@ final class SharedOptions {
   boolean help;
 
   CLU openDevice() {
-    return device == null ? CLU.open() : CLU.open(CLDevice.find(device));
+    return device == null ? new CLSelector().select().open() : CLU.open(CLDevice.find(device));
   }
 
   /** Reads a size, and refuses one that no sheet can have. */

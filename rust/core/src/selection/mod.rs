@@ -1,0 +1,146 @@
+//! Chooses the fastest working device by measuring, and remembers the times in a profile.
+
+pub mod child;
+pub mod profile;
+pub mod rules;
+pub mod workload;
+mod xml;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+
+use self::profile::{Entry, Profile, Score};
+use self::rules::Rules;
+use crate::device::Device;
+use crate::{platform, preference};
+
+/// Something that can be timed on a device, or on the host.
+pub trait Measure {
+    /// A device's own failure is a [`Score`]; an error ends the selection.
+    fn measure(
+        &mut self,
+        device: Option<&'static Device>,
+        notes: &mut Vec<String>,
+    ) -> Result<Score>;
+}
+
+/// What to choose among, and where the times are kept.
+pub struct Request {
+    /// The profile's file.
+    pub path: PathBuf,
+    /// The profile's version, which stands for the workload.
+    pub version: String,
+    /// Which devices may be chosen.
+    pub rules: Rules,
+    /// Whether to measure devices that already have a time.
+    pub force: bool,
+    /// A selector that overrides everything.
+    pub chosen_by_user: Option<String>,
+}
+
+/// The outcome of a selection.
+#[derive(Default)]
+pub struct Selection {
+    /// The fastest device, if any works.
+    pub device: Option<&'static Device>,
+    /// What worked, the host included, fastest first.
+    pub ranking: Vec<Entry>,
+    /// The other entries, each with the reason.
+    pub left_out: Vec<(Entry, String)>,
+    /// What the user should know about how it went.
+    pub notes: Vec<String>,
+}
+
+/// Measures what the profile has no time for, and ranks.
+pub fn select(request: &Request, workload: &mut dyn Measure) -> Result<Selection> {
+    profile::require_path(&request.path)?;
+    let mut selection = Selection {
+        device: request.chosen_by_user.as_deref().map(preference::find).transpose()?,
+        ..Selection::default()
+    };
+    let stored =
+        request.path.exists().then(|| Profile::read(&request.path, &request.version)).transpose();
+    let mut is_damaged = stored.is_err();
+    let stored = stored.unwrap_or_else(|error| {
+        selection.notes.push(format!("the profile is treated as absent: {error:#}"));
+        None
+    });
+    let mut profile = Profile::present(&request.version).with_scores_of(stored);
+
+    for index in 0..profile.entries.len() {
+        let entry = &profile.entries[index];
+        if !entry.is_present() {
+            continue;
+        }
+        let excluded = match selection.device {
+            Some(chosen) if entry.device != Some(chosen) => {
+                Some(format!("clu.device or CLU_DEVICE chooses {chosen}"))
+            }
+            Some(_) => None,
+            None => entry.device.and_then(|device| request.rules.exclusion(device)),
+        };
+        if excluded.is_none()
+            && selection.device.is_none()
+            && (request.force || entry.score.is_none())
+        {
+            profile.entries[index].score =
+                Some(workload.measure(entry.device, &mut selection.notes)?);
+            // Saved at once, so that a later failure doesn't cost this measurement.
+            if let Err(error) = save(&profile, &request.path, std::mem::take(&mut is_damaged)) {
+                selection.notes.push(format!("{error:#}"));
+            }
+        }
+        let entry = profile.entries[index].clone();
+        match excluded.or_else(|| entry.score.as_ref()?.failure()) {
+            Some(reason) if entry.device.is_none() || entry.device != selection.device => {
+                selection.left_out.push((entry, reason))
+            }
+            _ => selection.ranking.push(entry),
+        }
+    }
+    selection.ranking.sort_by(|a, b| a.time().total_cmp(&b.time()));
+    selection.device =
+        selection.device.or_else(|| selection.ranking.iter().find_map(|entry| entry.device));
+    selection.notes.dedup();
+    selection.notes.iter().for_each(|note| log::warn!("{note}"));
+    Ok(selection)
+}
+
+/// A file that couldn't be read may still be somebody's, so it is kept beside the new one.
+fn save(profile: &Profile, path: &Path, keep_old: bool) -> Result<()> {
+    if keep_old && path.is_file() {
+        let mut backup = path.as_os_str().to_owned();
+        backup.push(".bak");
+        fs::rename(path, backup)?;
+    }
+    profile.write(path)
+}
+
+/// The fastest device in the default workload's profile at `path`, if that covers the present
+/// devices; otherwise the one that looks strongest and isn't known to fail. It never measures.
+pub fn preferred(path: &Path) -> Result<&'static Device> {
+    let stored =
+        Profile::read(path, workload::VERSION).map(|profile| profile.entries).unwrap_or_default();
+    let score =
+        |device: &Device| stored.iter().find(|entry| entry.device == Some(device))?.score.as_ref();
+    let works = |device: &Device| score(device).is_none_or(|score| score.failure().is_none());
+    let usable: Vec<_> = platform::devices().filter(|device| device.is_usable()).collect();
+    let timed: Option<Vec<_>> =
+        usable.iter().map(|device| Some((score(device)?.time, *device))).collect();
+    let fastest = timed
+        .into_iter()
+        .flatten()
+        .filter(|(_, device)| works(device))
+        .min_by(|a, b| a.0.total_cmp(&b.0));
+    match fastest
+        .map(|(_, device)| device)
+        .or_else(|| preference::strongest_where(|device| device.is_usable() && works(device)))
+    {
+        Some(device) => Ok(device),
+        None => preference::strongest().inspect(|device| {
+            log::warn!("opening {device}, though {} records that it failed", path.display())
+        }),
+    }
+}
