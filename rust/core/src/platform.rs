@@ -1,7 +1,8 @@
 //! Finds the installed drivers, once for the life of the process.
 
 use std::env;
-use std::sync::OnceLock;
+use std::ffi::OsString;
+use std::sync::{LazyLock, OnceLock};
 
 use anyhow::Result;
 use opencl3::device::{CL_DEVICE_TYPE_ALL, get_device_ids};
@@ -29,11 +30,21 @@ pub struct Platform {
 /// The platforms, or the status that listing them failed with.
 static PLATFORMS: OnceLock<Result<Vec<Platform>, i32>> = OnceLock::new();
 
+/// Names drivers for the loader. Some loaders cut it apart in place, which a child would inherit.
+const DRIVER_LIST: &str = "OCL_ICD_FILENAMES";
+static ORIGINAL_DRIVER_LIST: LazyLock<Option<OsString>> = LazyLock::new(|| env::var_os(DRIVER_LIST));
+
+/// What a child process needs in its environment to find the same drivers.
+pub(crate) fn environment() -> Option<(&'static str, &'static OsString)> {
+    ORIGINAL_DRIVER_LIST.as_ref().map(|list| (DRIVER_LIST, list))
+}
+
 /// Loads the drivers, unless that has been done. With `guard_signals`, they are kept from
 /// replacing the process's signal handlers.
 pub fn discover(guard_signals: bool) -> &'static [Platform] {
     let load = || {
-        follow_oclgrind();
+        LazyLock::force(&ORIGINAL_DRIVER_LIST);
+follow_oclgrind();
         if guard_signals { signals::guarding(list) } else { list() }
     };
     PLATFORMS.get_or_init(load).as_deref().unwrap_or_default()

@@ -52,7 +52,8 @@ impl Isolated {
             // These could start a debugger or an agent that expects to be the only one.
             .env_remove("JAVA_TOOL_OPTIONS")
             .env_remove("JDK_JAVA_OPTIONS")
-            .stdin(Stdio::piped())
+            .envs(platform::environment())
+.stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()

@@ -38,7 +38,7 @@ abstract class OnDevice {
 
   /** Returns code that no driver has cached: NVIDIA's cache doesn't keep warnings. */
   static String unseenCode() {
-    return " constant long unseen = " + System.nanoTime() + ";";
+    return " kernel void unseen(global long* p) { *p = " + System.nanoTime() + "; }";
   }
 
   CLKernel saxpy() {

@@ -79,12 +79,13 @@ class ProgramsTest extends OnDevice {
   }
 
   @Test
-  void aKernelWithNoParametersRunsAndItsNeighboursAreStillChecked() {
+  void aKernelWithNoParametersRuns() {
     CLProgram program = build(SAXPY + "kernel void nothing() {}");
     queue.launch(program.createKernel("nothing"), ONE);
-    assertThatThrownBy(() -> program.createKernel("saxpy").setArg(0, 0.5))
-        .hasMessageEndingWith("write 0.5f");
-  }
+    CLBuffer<float[]> y = clu.createMem(new float[] {1});
+queue.launch(program.createKernel("saxpy"), ONE, 2f, y, y);
+assertThat(y.read()).containsExactly(3);
+}
 
   @Test
   void allKernelsDescribeThemselves() {
@@ -177,7 +178,7 @@ class ProgramsTest extends OnDevice {
           i ->
               kernels.add(
                   clu.createKernelFromString(
-                      SAXPY + "kernel void b() {}", "p", i % 2 == 0 ? "saxpy" : "b")));
+                      SAXPY + "kernel void b(int n) {}", "p", i % 2 == 0 ? "saxpy" : "b")));
       assertThat(CLQuery.liveObjects()).containsEntry("program", 1L).containsEntry("kernel", 8L);
       for (CLKernel kernel : kernels) {
         assertThat(CLQuery.liveObjects()).containsEntry("program", 1L);

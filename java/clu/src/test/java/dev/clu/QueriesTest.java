@@ -109,7 +109,7 @@ class QueriesTest extends OnDevice {
     assertThat(report(out -> CLQuery.info(out, program)))
         .contains("Program s.cl", clu.getDevice() + ": not built");
     program.build();
-    assertThat(report(out -> CLQuery.info(out, program))).containsPattern("Kernels +saxpy");
+    assertThat(report(out -> CLQuery.info(out, program))).containsPattern("Kernels +.*saxpy");
     assertThat(report(out -> CLQuery.buildLog(out, program)))
         .contains(": built\n", "s.cl:1:2: warning: careful");
     CLKernel kernel = program.createKernel("saxpy");

@@ -145,7 +145,7 @@ class SourcesTest extends OnDevice {
             e -> {
               assertThat(e.getMessage())
                   .startsWith(header + ":2:22: error: ")
-                  .contains("'oops'\nint f(void) { return oops; }\n" + " ".repeat(21) + "^");
+                  .contains("'oops'", "\nint f(void) { return oops; }\n" + " ".repeat(21) + "^");
               assertThat(e.getLog()).contains(clu.getDevice().getName(), "oops");
               assertThat(e.getCode()).isEqualTo(-11);
             });

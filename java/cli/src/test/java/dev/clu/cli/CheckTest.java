@@ -31,9 +31,8 @@ class CheckTest {
               barrier(CLK_LOCAL_MEM_FENCE);
               x[0] = tile[(int) x[2]];
             }
-            kernel void b(int n) {}
-            constant long no_driver_has_cached_this = %d;
-            """
+            kernel void b(int n) { printf("no driver has cached %d"); }
+"""
                 .formatted(System.nanoTime()));
     Run run = Run.clu("check", file, "-D", "T=unsigned int", "-DN=1000", "-I", headers.toString());
     assertThat(run.status()).as(run.err()).isZero();
