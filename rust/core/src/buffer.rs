@@ -1,108 +1,199 @@
 //! Device memory, in bytes. Element types are the caller's business.
 
 use std::ptr;
-use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
-use anyhow::{Context as _, Result};
-use opencl3::error_codes::{CL_INVALID_BUFFER_SIZE, CL_MEM_OBJECT_ALLOCATION_FAILURE};
-use opencl3::memory::{CL_MEM_READ_WRITE, create_buffer};
-use opencl3::types::cl_mem;
+use anyhow::Result;
+use opencl3::device::CL_DEVICE_MEM_BASE_ADDR_ALIGN;
+use opencl3::memory::*;
+use opencl3::types::{cl_buffer_region, cl_mem};
 use parking_lot::Mutex;
 
-use crate::device::Device;
-use crate::driver::{Kind, Owned, call};
+use crate::claim::Claim;
+use crate::driver::{Kind, Owned};
 use crate::error::Called;
 use crate::fail;
+use crate::info::Info;
 use crate::queue::Queue;
-use crate::transfer::{self, Host};
+use crate::transfer::{self, Direction, Host};
 
-/// A buffer on the device. The driver frees it once it is dropped and the work queued on it has ended.
-pub struct Buffer {
-    /// None if the buffer is empty, which OpenCL doesn't allow.
+/// What may be done with memory: by kernels, or for a mapping by the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// Both.
+    ReadWrite,
+    /// Reading alone.
+    ReadOnly,
+    /// Writing alone.
+    WriteOnly,
+}
+
+impl Access {
+    /// In the order of their numbers.
+    pub const ALL: [Self; 3] = [Self::ReadWrite, Self::ReadOnly, Self::WriteOnly];
+
+    fn flags(self) -> u64 {
+        match self {
+            Self::ReadWrite => CL_MEM_READ_WRITE,
+            Self::ReadOnly => CL_MEM_READ_ONLY,
+            Self::WriteOnly => CL_MEM_WRITE_ONLY,
+        }
+    }
+}
+
+/// One allocation, which a buffer shares with its slices.
+pub(crate) struct Storage {
+    /// None if it is empty, which OpenCL doesn't allow.
     handle: Option<Owned>,
-    size: usize,
-    /// The queue that carries the buffer's own reads and writes.
+    /// The queue that carries its blocking reads and writes.
     home: Arc<Queue>,
     /// The other queues that have been given work on it.
     visited: Mutex<Vec<Weak<Queue>>>,
-    /// Held while it is mapped. PoCL tells mappings apart by address, so one thread's unmap can free
-    /// what another's map is about to return.
-    pub(crate) mapping: Mutex<()>,
-    _claim: Claim,
+    /// Held while a transfer maps it. PoCL tells mappings apart by address, so one thread's unmap
+    /// can free what another's map is about to return.
+    pub(crate) transfer_mapping: Mutex<()>,
+    /// Whether the caller has it mapped.
+    pub(crate) is_mapped: AtomicBool,
+    _claim: Option<Claim>,
+}
+
+/// A range of an allocation. The driver frees that once all are dropped and the queued work has ended.
+pub struct Buffer {
+    /// What kernels are given for a range that isn't the whole.
+    sub_buffer: Option<Owned>,
+    origin: usize,
+    size: usize,
+    pub(crate) is_image: bool,
+    pub(crate) storage: Arc<Storage>,
 }
 
 impl Buffer {
+    pub(crate) fn new(
+        home: &Arc<Queue>,
+        handle: Option<Owned>,
+        size: usize,
+        claim: Option<Claim>,
+    ) -> Self {
+        let storage = Storage {
+            handle,
+            home: home.clone(),
+            visited: Mutex::default(),
+            transfer_mapping: Mutex::default(),
+            is_mapped: false.into(),
+            _claim: claim,
+        };
+        Self { sub_buffer: None, origin: 0, size, is_image: false, storage: Arc::new(storage) }
+    }
+
     /// A buffer of `size` zero bytes.
-    pub fn zeroed(home: &Arc<Queue>, size: u64) -> Result<Arc<Self>> {
-        Self::allocate(home, size, Self::clear)
+    pub fn zeroed(home: &Arc<Queue>, size: u64, access: Access) -> Result<Arc<Self>> {
+        Self::allocate(home, size, access, |buffer| {
+            if home.device().version < 120 {
+                return buffer.initialise(&mut vec![0u8; buffer.size].as_mut_slice());
+            }
+            transfer::clear(home, buffer)
+        })
     }
 
     /// A buffer with a copy of `host`.
     pub fn copy_of(home: &Arc<Queue>, host: &mut dyn Host) -> Result<Arc<Self>> {
-        Self::allocate(home, host.size() as u64, |buffer| buffer.write(0, host))
+        Self::allocate(home, host.size() as u64, Access::ReadWrite, |buffer| {
+            buffer.initialise(host)
+        })
+    }
+
+    /// Nothing that is held can concern a new buffer, so this doesn't wait for it.
+    fn initialise(&self, host: &mut dyn Host) -> Result<()> {
+        transfer::run(self.home(), self, Direction::ToDevice, 0, host)
     }
 
     /// Drivers allocate at first use, so a lack of memory may show only in `initialise`.
     fn allocate(
         home: &Arc<Queue>,
         size: u64,
+        access: Access,
         initialise: impl FnOnce(&Self) -> Result<()>,
     ) -> Result<Arc<Self>> {
-        let device = home.device();
-        let create = || {
-            let claim = Claim::new(device, size)?;
-            let size = size as usize;
+        Claim::with(home.device(), size, |claim| {
             // SAFETY: no host pointer is passed, and the new buffer's reference is ours.
             let handle = (size > 0).then(|| unsafe {
-                create_buffer(home.context().raw(), CL_MEM_READ_WRITE, size, ptr::null_mut())
+                create_buffer(home.context().raw(), access.flags(), size as usize, ptr::null_mut())
                     .map(|raw| Owned::new(Kind::Buffer, raw))
             });
-            let handle = handle.transpose().called("clCreateBuffer")?;
-            let buffer = Self {
-                handle,
-                size,
-                home: home.clone(),
-                visited: Mutex::default(),
-                mapping: Mutex::default(),
-                _claim: claim,
-            };
+            let buffer = Self::new(
+                home,
+                handle.transpose().called("clCreateBuffer")?,
+                size as usize,
+                Some(claim),
+            );
             initialise(&buffer)?;
-            anyhow::Ok(Arc::new(buffer))
-        };
-        create().with_context(|| {
-            let (held, total) = (device.held.load(Relaxed), device.global_memory);
-            format!(
-                "can't allocate {size} bytes on {}, where buffers hold {held} of {total} bytes",
-                device.name
-            )
+            Ok(Arc::new(buffer))
         })
     }
 
-    fn clear(&self) -> Result<()> {
-        if self.size == 0 {
-            return Ok(());
+    /// Shares a buffer that was made elsewhere.
+    ///
+    /// # Safety
+    /// `raw` is null or a live memory object.
+    pub unsafe fn wrap(home: &Arc<Queue>, raw: cl_mem) -> Result<Arc<Self>> {
+        if raw.is_null() {
+            fail!(Argument, "the cl_mem is null");
         }
-        if self.home.device().version < 120 {
-            return self.write(0, &mut vec![0u8; self.size].as_mut_slice());
+        let number = |property| {
+            get_mem_object_data(raw, property).map(Info).called("clGetMemObjectInfo")?.number()
+        };
+        if number(CL_MEM_CONTEXT)? != home.context().raw().addr() as u64
+            || number(CL_MEM_TYPE)? != u64::from(CL_MEM_OBJECT_BUFFER)
+        {
+            fail!(Argument, "the cl_mem is not a buffer of this context");
         }
-        // The widest pattern that divides the size is the fastest.
-        let pattern = [0u8; 16];
-        let width = 1 << self.size.trailing_zeros().min(4);
-        call!(clEnqueueFillBuffer(
-            self.home.raw(),
-            self.raw(),
-            pattern.as_ptr().cast(),
-            width,
-            0,
-            self.size,
-            0,
-            ptr::null(),
-            ptr::null_mut()
-        ))
-        .called("clEnqueueFillBuffer")?;
-        // Another queue may be the first to use the buffer.
-        self.home.finish()
+        // SAFETY: the caller's promise; the retain makes a reference of our own.
+        let handle = unsafe { retain_mem_object(raw).map(|()| Owned::new(Kind::Buffer, raw)) }
+            .called("clRetainMemObject")?;
+        Ok(Arc::new(Self::new(home, Some(handle), number(CL_MEM_SIZE)? as usize, None)))
+    }
+
+    /// A buffer over part of the same memory.
+    pub fn slice(&self, offset: usize, size: usize) -> Result<Arc<Self>> {
+        self.check(offset, size)?;
+        let origin = self.origin + offset;
+        let is_whole = self.sub_buffer.is_none() && size == self.size;
+        let sub_buffer =
+            (size > 0 && !is_whole).then(|| self.sub_buffer(origin, size)).transpose()?;
+        Ok(Arc::new(Self {
+            sub_buffer,
+            origin,
+            size,
+            is_image: false,
+            storage: self.storage.clone(),
+        }))
+    }
+
+    fn sub_buffer(&self, origin: usize, size: usize) -> Result<Owned> {
+        for device in self.home().context().devices() {
+            device.require_version(110, "a sub-buffer")?;
+            let alignment = (device.number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) as usize / 8).max(1);
+            if !origin.is_multiple_of(alignment) {
+                fail!(
+                    Argument,
+                    "on {} a slice must start at a multiple of {alignment} bytes, but this one starts at {origin}",
+                    device.name
+                );
+            }
+        }
+        let region = cl_buffer_region { origin, size };
+        // SAFETY: the region is inside the buffer, and the new buffer's reference is ours.
+        unsafe {
+            create_sub_buffer(
+                self.root(),
+                0,
+                CL_BUFFER_CREATE_TYPE_REGION,
+                (&raw const region).cast(),
+            )
+            .map(|raw| Owned::new(Kind::Buffer, raw))
+        }
+        .called("clCreateSubBuffer")
     }
 
     /// Its size in bytes.
@@ -110,26 +201,21 @@ impl Buffer {
         self.size
     }
 
-    /// Fills `host` from byte `offset` on, after all work queued on the buffer.
-    pub fn read(&self, offset: usize, host: &mut dyn Host) -> Result<()> {
-        if self.begin_transfer(offset, host.size())? {
-            transfer::read(self, offset, host)
-        } else {
-            Ok(())
-        }
+    /// Moves the bytes from `offset` on to or from `host`, after all work queued on the buffer.
+    pub fn transfer(&self, direction: Direction, offset: usize, host: &mut dyn Host) -> Result<()> {
+        self.use_on(self.home(), offset, host.size())?;
+        self.catch_up()?;
+        transfer::run(self.home(), self, direction, offset, host)
     }
 
-    /// Copies `host` to byte `offset` on, after all work queued on the buffer.
-    pub fn write(&self, offset: usize, host: &mut dyn Host) -> Result<()> {
-        if self.begin_transfer(offset, host.size())? {
-            transfer::write(self, offset, host)
-        } else {
-            Ok(())
-        }
+    /// Returns once a command given to the driver's home queue would come after all work on the buffer.
+    pub fn catch_up(&self) -> Result<()> {
+        let others: Vec<_> = self.storage.visited.lock().iter().filter_map(Weak::upgrade).collect();
+        others.iter().try_for_each(|queue| queue.finish())?;
+        self.home().backlog.drain()
     }
 
-    /// Checks the range and waits for other queues. False if there is nothing to move.
-    fn begin_transfer(&self, offset: usize, size: usize) -> Result<bool> {
+    fn check(&self, offset: usize, size: usize) -> Result<()> {
         if offset.checked_add(size).is_none_or(|end| end > self.size) {
             fail!(
                 Bounds,
@@ -137,60 +223,55 @@ impl Buffer {
                 self.size
             );
         }
-        let others: Vec<_> = self.visited.lock().iter().filter_map(Weak::upgrade).collect();
-        others.iter().try_for_each(|queue| queue.finish())?;
-        Ok(size > 0)
+        Ok(())
     }
 
-    /// Notes that `queue` is about to be given work on the buffer.
+    /// Checks that `queue` may be given work on this range, and notes that it is.
+    pub(crate) fn use_on(&self, queue: &Arc<Queue>, offset: usize, size: usize) -> Result<()> {
+        self.check(offset, size)?;
+        if !Arc::ptr_eq(queue.context(), self.home().context()) {
+            fail!(Argument, "the buffer belongs to another context");
+        }
+        if !self.visit(queue) {
+            fail!(State, "the buffer is mapped; close the mapping first");
+        }
+        Ok(())
+    }
+
+    /// Notes that `queue` is about to be given work on the buffer; false if it may not be.
     #[inline]
-    pub(crate) fn visit(&self, queue: &Arc<Queue>) {
-        if Arc::ptr_eq(queue, &self.home) {
-            return;
+    pub(crate) fn visit(&self, queue: &Arc<Queue>) -> bool {
+        if !Arc::ptr_eq(queue, self.home()) {
+            let mut visited = self.storage.visited.lock();
+            if !visited.iter().any(|known| known.as_ptr() == Arc::as_ptr(queue)) {
+                visited.retain(|known| known.strong_count() > 0);
+                visited.push(Arc::downgrade(queue));
+            }
         }
-        let mut visited = self.visited.lock();
-        if !visited.iter().any(|known| known.as_ptr() == Arc::as_ptr(queue)) {
-            visited.retain(|known| known.strong_count() > 0);
-            visited.push(Arc::downgrade(queue));
-        }
+        !self.storage.is_mapped.load(Relaxed)
     }
 
-    pub(crate) fn home(&self) -> &Arc<Queue> {
-        &self.home
+    /// The queue that carries its blocking commands.
+    pub fn home(&self) -> &Arc<Queue> {
+        &self.storage.home
     }
 
-    /// Null for an empty buffer, which is what a kernel then sees.
-    pub(crate) fn raw(&self) -> cl_mem {
-        self.handle.as_ref().map_or(ptr::null_mut(), Owned::raw)
+    /// The whole allocation. Commands use that, since drivers' sub-buffers are less well tried.
+    pub(crate) fn root(&self) -> cl_mem {
+        self.storage.handle.as_ref().map_or(ptr::null_mut(), Owned::raw)
     }
-}
 
-/// A share of a device's memory. A CPU driver never refuses an allocation; the system kills the
-/// process when the pages are touched. So the total is kept here.
-struct Claim {
-    device: &'static Device,
-    size: u64,
-}
+    /// Where it starts in [`Self::root`].
+    pub(crate) fn origin(&self) -> usize {
+        self.origin
+    }
 
-impl Claim {
-    fn new(device: &'static Device, size: u64) -> Result<Self> {
-        let limit = device.max_allocation.min(isize::MAX as u64);
-        if size > limit {
-            fail!(Driver(CL_INVALID_BUFFER_SIZE), "the largest buffer it allows is {limit} bytes");
+    /// The driver's handle; null for an empty buffer, which is what a kernel then sees.
+    pub fn raw(&self) -> cl_mem {
+        if self.size == 0 {
+            ptr::null_mut()
+        } else {
+            self.sub_buffer.as_ref().map_or_else(|| self.root(), Owned::raw)
         }
-        let add = |held: u64| held.checked_add(size).filter(|&total| total <= device.global_memory);
-        if device.held.fetch_update(Relaxed, Relaxed, add).is_err() {
-            fail!(
-                Driver(CL_MEM_OBJECT_ALLOCATION_FAILURE),
-                "it is full; close the buffers that are no longer needed"
-            );
-        }
-        Ok(Self { device, size })
-    }
-}
-
-impl Drop for Claim {
-    fn drop(&mut self) {
-        self.device.held.fetch_sub(self.size, Relaxed);
     }
 }

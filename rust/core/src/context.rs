@@ -12,9 +12,12 @@ use crate::driver::{Kind, Owned};
 use crate::error::Called;
 use crate::fail;
 use crate::sharing::SharedExecutables;
+use crate::staging::Staging;
 
 /// An OpenCL context.
 pub struct Context {
+    /// First, so that it is freed while the context is alive.
+    pub(crate) staging: Staging,
     handle: Owned,
     devices: Vec<&'static Device>,
     pub(crate) executables: SharedExecutables,
@@ -35,14 +38,19 @@ impl Context {
                 fail!(Argument, "{device} is listed twice");
             }
         }
-        let properties = complete(properties, first.platform().id.id() as isize)?;
+        let properties = complete(properties, first.platform().raw() as isize)?;
         let ids: Vec<_> = devices.iter().map(|device| device.raw()).collect();
         let raw = create_context(&ids, properties.as_ptr(), None, ptr::null_mut())
             .called("clCreateContext")
             .with_context(|| format!("can't open {first}"))?;
         // SAFETY: the context was just created.
         let handle = unsafe { Owned::new(Kind::Context, raw) };
-        Ok(Arc::new(Self { handle, devices, executables: SharedExecutables::default() }))
+        Ok(Arc::new(Self {
+            staging: Staging::default(),
+            handle,
+            devices,
+            executables: SharedExecutables::default(),
+        }))
     }
 
     /// Its devices; there is at least one.
@@ -50,7 +58,8 @@ impl Context {
         &self.devices
     }
 
-    pub(crate) fn raw(&self) -> cl_context {
+    /// The driver's handle.
+    pub fn raw(&self) -> cl_context {
         self.handle.raw()
     }
 

@@ -115,7 +115,8 @@ impl Device {
         }
     }
 
-    pub(crate) fn raw(&self) -> cl_device_id {
+    /// The driver's handle.
+    pub fn raw(&self) -> cl_device_id {
         self.id.id()
     }
 

@@ -38,11 +38,14 @@ pub(crate) enum Kind {
     Program,
     Kernel,
     Buffer,
+    Image,
+    Sampler,
     Event,
 }
 
 /// In the order of [`Kind`].
-const KIND_NAMES: [&str; 6] = ["context", "queue", "program", "kernel", "buffer", "event"];
+const KIND_NAMES: [&str; 8] =
+    ["context", "queue", "program", "kernel", "buffer", "image", "sampler", "event"];
 
 static LIVE: [AtomicU64; KIND_NAMES.len()] = [const { AtomicU64::new(0) }; KIND_NAMES.len()];
 
@@ -56,6 +59,7 @@ pub fn live_objects() -> impl Iterator<Item = (&'static str, u64)> {
 pub(crate) struct Owned {
     raw: *mut c_void,
     kind: Kind,
+    is_counted: bool,
 }
 
 // SAFETY: OpenCL objects may be used from any thread. The exception, a kernel's arguments, is
@@ -69,7 +73,19 @@ impl Owned {
     /// `raw` is a live object of this kind, and the caller hands over one reference to it.
     pub(crate) unsafe fn new(kind: Kind, raw: *mut c_void) -> Self {
         LIVE[kind as usize].fetch_add(1, Relaxed);
-        Self { raw, kind }
+        Self { raw, kind, is_counted: true }
+    }
+
+    /// Leaves it out of [`live_objects`], as something that CLU keeps for itself and not for a caller.
+    pub(crate) fn uncounted(mut self) -> Self {
+        self.uncount();
+        self
+    }
+
+    fn uncount(&mut self) {
+        if std::mem::take(&mut self.is_counted) {
+            LIVE[self.kind as usize].fetch_sub(1, Relaxed);
+        }
     }
 
     #[inline]
@@ -87,11 +103,12 @@ impl Drop for Owned {
                 Kind::Queue => command_queue::release_command_queue(self.raw),
                 Kind::Program => program::release_program(self.raw),
                 Kind::Kernel => kernel::release_kernel(self.raw),
-                Kind::Buffer => memory::release_mem_object(self.raw),
+                Kind::Buffer | Kind::Image => memory::release_mem_object(self.raw),
+                Kind::Sampler => cl3::sampler::release_sampler(self.raw),
                 Kind::Event => event::release_event(self.raw),
             }
         };
-        LIVE[self.kind as usize].fetch_sub(1, Relaxed);
+        self.uncount();
         if let Err(code) = released {
             log::warn!(
                 "releasing a {} failed with {}",

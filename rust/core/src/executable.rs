@@ -95,6 +95,11 @@ impl Executable {
         }))
     }
 
+    /// The driver's handle.
+    pub fn raw(&self) -> opencl3::types::cl_program {
+        self.handle.raw()
+    }
+
     pub(crate) fn target(&self) -> &Target {
         &self.target
     }

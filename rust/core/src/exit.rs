@@ -30,10 +30,8 @@ pub fn prepare() {
 fn drain(patience: Duration) -> bool {
     let (done, wait) = mpsc::channel();
     let drainer = thread::Builder::new().name("clu-drain".into()).spawn(move || {
-        for queue in Queue::all() {
-            // Failed work has stopped, which is all that matters here.
-            let _ = queue.finish();
-        }
+        // Failed work has stopped, which is all that matters here.
+        let _ = Queue::settle_all(None);
         drop(BUSY.write());
         let _ = done.send(());
     });

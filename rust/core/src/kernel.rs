@@ -1,27 +1,28 @@
 //! A kernel: its arguments, and the checks before it is launched.
 
-use std::ffi::c_void;
 use std::ptr;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use opencl3::error_codes::{CL_INVALID_WORK_GROUP_SIZE, CL_OUT_OF_RESOURCES};
 use opencl3::kernel::*;
-use opencl3::types::{cl_kernel, cl_mem};
+use opencl3::types::cl_kernel;
 use parking_lot::{Mutex, MutexGuard};
 use smallvec::SmallVec;
 
 use crate::argument::{Argument, Bound};
+use crate::backlog::Work;
 use crate::buffer::Buffer;
 use crate::device::Device;
-use crate::driver::Owned;
+use crate::driver::{Owned, call};
 use crate::error::{Called, Fault};
 use crate::executable::Executable;
 use crate::fail;
+use crate::image::Sampler;
 use crate::info::Info;
-use crate::queue::Queue;
+use crate::queue::{Queue, Slots};
 use crate::range::Range;
-use crate::signature::Signature;
+use crate::signature::{Parameter, Signature, Type};
 
 /// What a kernel needs and allows on one device.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +60,14 @@ impl Limits {
     }
 }
 
+struct State {
+    bound: Vec<Bound>,
+    /// Whether the driver has other arguments than `bound`, after a postponed launch.
+    is_stale: bool,
+    /// Whether others have the handle, and may set arguments behind our back.
+    is_exposed: bool,
+}
+
 /// One instance of a kernel function, with arguments of its own.
 pub struct Kernel {
     handle: Owned,
@@ -67,14 +76,15 @@ pub struct Kernel {
     sizes: Vec<Option<usize>>,
     /// In the order of the executable's devices.
     limits: Vec<Limits>,
-    bound: Mutex<Vec<Bound>>,
+    state: Mutex<State>,
     executable: Arc<Executable>,
 }
 
 impl Kernel {
     /// Makes a new instance of the kernel called `name`.
-    pub fn create(executable: &Arc<Executable>, name: &str) -> Result<Self> {
+    pub fn create(executable: &Arc<Executable>, name: &str) -> Result<Arc<Self>> {
         let (handle, signature) = executable.instantiate(name)?;
+        refuse_misread_types(&signature, executable.devices()[0])?;
         let limits = executable
             .devices()
             .iter()
@@ -82,8 +92,25 @@ impl Kernel {
             .collect::<Result<_>>()?;
         let sizes =
             signature.parameters.iter().map(|parameter| parameter.resolved.size()).collect();
-        let bound = Mutex::new(vec![Bound::Unset; signature.parameters.len()]);
-        Ok(Self { handle, signature, sizes, limits, bound, executable: executable.clone() })
+        let state = Mutex::new(State {
+            bound: vec![Bound::Unset; signature.parameters.len()],
+            is_stale: false,
+            is_exposed: false,
+        });
+        Ok(Arc::new(Self {
+            handle,
+            signature,
+            sizes,
+            limits,
+            state,
+            executable: executable.clone(),
+        }))
+    }
+
+    /// The driver's handle. From now on, every argument that is set reaches the driver.
+    pub fn expose(&self) -> cl_kernel {
+        self.state.lock().is_exposed = true;
+        self.handle.raw()
     }
 
     /// Its name and parameters.
@@ -103,51 +130,75 @@ impl Kernel {
 
     /// Takes the kernel for one thread, to set its arguments and launch it.
     #[inline]
-    pub fn lock(&self) -> LockedKernel<'_> {
-        LockedKernel { kernel: self, bound: self.bound.lock() }
+    pub fn lock(self: &Arc<Self>) -> LockedKernel<'_> {
+        LockedKernel { kernel: self, state: self.state.lock() }
     }
+}
+
+/// PoCL knows images and samplers by their types' names. Behind a typedef, it reads zeros from an
+/// image and crashes on a sampler.
+fn refuse_misread_types(signature: &Signature, device: &Device) -> Result<()> {
+    let is_disguised = |parameter: &Parameter| match parameter.resolved {
+        Type::Image => {
+            !(parameter.type_name.contains("image") && parameter.type_name.ends_with("_t"))
+        }
+        Type::Sampler => Type::named(&parameter.type_name).is_none(),
+        _ => false,
+    };
+    if device.platform().name == "Portable Computing Language"
+        && let Some(index) = signature.parameters.iter().position(is_disguised)
+    {
+        fail!(
+            Unsupported,
+            "{} is an image or a sampler behind a typedef, which PoCL misreads; write the type out",
+            signature.argument(index)
+        );
+    }
+    Ok(())
 }
 
 /// A kernel whose arguments no other thread can change.
 pub struct LockedKernel<'a> {
-    kernel: &'a Kernel,
-    bound: MutexGuard<'a, Vec<Bound>>,
+    kernel: &'a Arc<Kernel>,
+    state: MutexGuard<'a, State>,
 }
 
-/// A launch that has passed its checks.
+/// A launch that has passed its checks. It keeps its arguments until the driver has taken them.
 pub(crate) struct Launch {
-    pub(crate) range: Range,
-    /// Kept from being released until the driver has taken its own references.
-    _buffers: SmallVec<[Arc<Buffer>; 8]>,
+    range: Range,
+    buffers: SmallVec<[Arc<Buffer>; 8]>,
+    samplers: Vec<Arc<Sampler>>,
+    /// The parameters that are sized per work-item, with their bytes for this range.
+    sized_now: Vec<(usize, u64)>,
 }
 
 impl LockedKernel<'_> {
-    /// Sets the parameters from index `first` on. All are checked before any is set, and those that
+    /// Sets the parameters at the given indexes. All are checked before any is set, and those that
     /// haven't changed don't reach the driver.
     #[inline]
-    pub fn set(&mut self, first: usize, arguments: &[Argument]) -> Result<()> {
-        let Kernel { signature, sizes, executable, .. } = self.kernel;
-        for (index, argument) in (first..).zip(arguments) {
+    pub fn set(&mut self, arguments: &[(usize, Argument)]) -> Result<()> {
+        let Kernel { signature, sizes, executable, .. } = &**self.kernel;
+        for &(index, argument) in arguments {
             let Some(parameter) = signature.parameters.get(index) else {
                 fail!(Argument, "{signature} has no argument {index}")
             };
             if !argument.suits(parameter, sizes[index]) {
                 fail!(Argument, "{} is of the wrong kind or size", signature.argument(index));
             }
-            if matches!(argument, Argument::Buffer(buffer) if !Arc::ptr_eq(buffer.home().context(), executable.context()))
+            if argument.context().is_some_and(|context| !Arc::ptr_eq(context, executable.context()))
             {
                 fail!(
                     Argument,
-                    "{} is a buffer of another context; create it with the kernel's CLU",
+                    "{} belongs to another context; create it with the kernel's CLU",
                     signature.argument(index)
                 );
             }
         }
-        for (index, &argument) in (first..).zip(arguments) {
-            if !self.bound[index].is(argument) {
-                self.bound[index] = Bound::Unset;
-                self.send(index, argument)?;
-                self.bound[index] = argument.into();
+        for &(index, argument) in arguments {
+            if self.state.is_exposed || !self.state.bound[index].is(argument) {
+                self.send(index, argument)
+                    .inspect_err(|_| self.state.bound[index] = Bound::Unset)?;
+                self.state.bound[index].set(argument);
             }
         }
         Ok(())
@@ -155,21 +206,18 @@ impl LockedKernel<'_> {
 
     #[inline]
     fn send(&self, index: usize, argument: Argument) -> Result<()> {
-        let memory: cl_mem =
-            if let Argument::Buffer(buffer) = argument { buffer.raw() } else { ptr::null_mut() };
-        let (size, value): (usize, *const c_void) = match argument {
-            Argument::Value(bytes) => (bytes.len(), bytes.as_ptr().cast()),
-            Argument::Null | Argument::Buffer(_) => {
-                (size_of::<cl_mem>(), (&raw const memory).cast())
-            }
-            // OpenCL refuses a size of 0. A size past the device's limit is refused at launch.
-            Argument::Local(bytes) => (bytes.clamp(1, u32::MAX.into()) as usize, ptr::null()),
-            Argument::LocalPerItem(_) => return Ok(()),
-        };
-        // SAFETY: `value` points to `size` bytes, or is null for local memory; the lock is held.
-        unsafe { set_kernel_arg(self.raw(), index as u32, size, value) }
+        // SAFETY: the lock is held, and every argument was checked when it was set.
+        unsafe { argument.send(self.raw(), index) }
             .called("clSetKernelArg")
             .with_context(|| self.kernel.signature.argument(index))
+    }
+
+    fn send_all(&self, arguments: &[Bound]) -> Result<()> {
+        arguments
+            .iter()
+            .enumerate()
+            .filter_map(|(index, bound)| bound.with(|argument| self.send(index, argument)))
+            .collect()
     }
 
     /// Checks all that a driver might crash on or not explain. None if there is nothing to run.
@@ -182,37 +230,48 @@ impl LockedKernel<'_> {
             );
         }
         let limits = self.kernel.limits(device)?;
-        let mut range = *range;
-        let fitted = limits.required_local.map_or(Ok(()), |required| range.require_local(required));
+        let mut launch = Launch {
+            range: *range,
+            buffers: SmallVec::new(),
+            samplers: Vec::new(),
+            sized_now: Vec::new(),
+        };
+        let fitted =
+            limits.required_local.map_or(Ok(()), |required| launch.range.require_local(required));
         fitted
-            .and_then(|()| range.check(device))
+            .and_then(|()| launch.range.check(device))
             .with_context(|| format!("can't launch {}", signature.name))?;
 
-        let mut buffers = SmallVec::new();
         let mut local_memory = limits.local_memory;
-        for (index, bound) in self.bound.iter().enumerate() {
+        for (index, bound) in self.state.bound.iter().enumerate() {
+            let problem =
+                |problem| Fault::State(format!("{} {problem}", signature.argument(index)));
             match bound {
-                Bound::Value(_) | Bound::Null => {}
-                Bound::Unset => fail!(State, "{} has not been set", signature.argument(index)),
-                Bound::Buffer(buffer) => {
-                    let Some(buffer) = buffer.upgrade() else {
-                        fail!(State, "{} has been closed", signature.argument(index))
-                    };
-                    buffer.visit(queue);
-                    buffers.push(buffer);
+                Bound::Unset if !self.state.is_exposed => {
+                    return Err(problem("has not been set").into());
                 }
+                Bound::Unset | Bound::Value(_) | Bound::Null => {}
+                Bound::Buffer(buffer) => {
+                    let buffer = buffer.upgrade().ok_or_else(|| problem("has been closed"))?;
+                    if !buffer.visit(queue) {
+                        return Err(problem("is mapped; close the mapping first").into());
+                    }
+                    launch.buffers.push(buffer);
+                }
+                Bound::Sampler(sampler) => launch
+                    .samplers
+                    .push(sampler.upgrade().ok_or_else(|| problem("has been closed"))?),
                 Bound::Local(bytes) => local_memory = local_memory.saturating_add(*bytes),
                 Bound::LocalPerItem(bytes) => {
-                    let Some(items) = range.group_size() else {
+                    let Some(items) = launch.range.group_size() else {
                         fail!(
                             Argument,
                             "{} is sized per work-item, so the range needs .local(...)",
                             signature.argument(index)
                         );
                     };
-                    let bytes = bytes.saturating_mul(items);
-                    local_memory = local_memory.saturating_add(bytes);
-                    self.send(index, Argument::Local(bytes))?;
+                    local_memory = local_memory.saturating_add(bytes.saturating_mul(items));
+                    launch.sized_now.push((index, bytes.saturating_mul(items)));
                 }
             }
         }
@@ -224,18 +283,62 @@ impl LockedKernel<'_> {
                 device.local_memory
             );
         }
-        Ok((!range.is_empty()).then_some(Launch { range, _buffers: buffers }))
+        Ok((!range.is_empty()).then_some(launch))
+    }
+
+    /// Gives the launch to the driver now.
+    #[inline]
+    pub(crate) fn enqueue(mut self, queue: &Queue, launch: &Launch, slots: Slots) -> Result<()> {
+        if self.state.is_stale {
+            self.send_all(&self.state.bound)?;
+            self.state.is_stale = false;
+        }
+        self.enqueue_as_set(queue, launch, slots)
+    }
+
+    /// The launch as work for later, with the arguments that the kernel has now.
+    pub(crate) fn postpone(self, launch: Launch) -> Work {
+        let (kernel, arguments) = (self.kernel.clone(), self.state.bound.clone());
+        Work::Driver(Box::new(move |queue, slots| {
+            let mut locked = kernel.lock();
+            locked.state.is_stale = true;
+            locked.send_all(&arguments)?;
+            locked.enqueue_as_set(queue, &launch, slots)
+        }))
+    }
+
+    #[inline]
+    fn enqueue_as_set(
+        &self,
+        queue: &Queue,
+        launch: &Launch,
+        Slots { count, waits, event }: Slots,
+    ) -> Result<()> {
+        launch
+            .sized_now
+            .iter()
+            .try_for_each(|&(index, bytes)| self.send(index, Argument::Local(bytes)))?;
+        let range = &launch.range;
+        let offset = if range.offset == [0; 3] { ptr::null() } else { range.offset.as_ptr() };
+        let local = range.local.as_ref().map_or(ptr::null(), |local| local.as_ptr());
+        call!(clEnqueueNDRangeKernel(
+            queue.raw(),
+            self.raw(),
+            range.dimensions as u32,
+            offset,
+            range.global.as_ptr(),
+            local,
+            count,
+            waits,
+            event
+        ))
+        .map_err(|code| self.explain_refusal(queue.device(), range, code))
     }
 
     /// The kernel's own group limit is applied only once the driver has refused, because NVIDIA's
     /// reports 256 for kernels that run well with 1024.
     #[cold]
-    pub(crate) fn explain_refusal(
-        &self,
-        device: &Device,
-        range: &Range,
-        code: i32,
-    ) -> anyhow::Error {
+    fn explain_refusal(&self, device: &Device, range: &Range, code: i32) -> anyhow::Error {
         let limit = self.kernel.limits(device).map_or(u64::MAX, |limits| limits.max_group_size);
         let fault = match range.group_size() {
             Some(items)
@@ -252,7 +355,7 @@ impl LockedKernel<'_> {
         anyhow::Error::new(fault).context(format!("can't launch {}", self.kernel.signature.name))
     }
 
-    pub(crate) fn raw(&self) -> cl_kernel {
+    fn raw(&self) -> cl_kernel {
         self.kernel.handle.raw()
     }
 }

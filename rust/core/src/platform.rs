@@ -20,7 +20,7 @@ use crate::{fail, signals, status};
 /// One vendor's driver.
 #[derive(Debug)]
 pub struct Platform {
-    pub(crate) id: PlatformId,
+    id: PlatformId,
     /// The name that the driver gives itself.
     pub name: String,
     /// Its devices, in the driver's order; none if the driver is broken.
@@ -32,7 +32,8 @@ static PLATFORMS: OnceLock<Result<Vec<Platform>, i32>> = OnceLock::new();
 
 /// Names drivers for the loader. Some loaders cut it apart in place, which a child would inherit.
 const DRIVER_LIST: &str = "OCL_ICD_FILENAMES";
-static ORIGINAL_DRIVER_LIST: LazyLock<Option<OsString>> = LazyLock::new(|| env::var_os(DRIVER_LIST));
+static ORIGINAL_DRIVER_LIST: LazyLock<Option<OsString>> =
+    LazyLock::new(|| env::var_os(DRIVER_LIST));
 
 /// What a child process needs in its environment to find the same drivers.
 pub(crate) fn environment() -> Option<(&'static str, &'static OsString)> {
@@ -44,7 +45,7 @@ pub(crate) fn environment() -> Option<(&'static str, &'static OsString)> {
 pub fn discover(guard_signals: bool) -> &'static [Platform] {
     let load = || {
         LazyLock::force(&ORIGINAL_DRIVER_LIST);
-follow_oclgrind();
+        follow_oclgrind();
         if guard_signals { signals::guarding(list) } else { list() }
     };
     PLATFORMS.get_or_init(load).as_deref().unwrap_or_default()
@@ -127,6 +128,11 @@ impl Platform {
             }
         }
         platform
+    }
+
+    /// The driver's handle.
+    pub fn raw(&self) -> *mut std::ffi::c_void {
+        self.id.id()
     }
 
     /// Any `CL_PLATFORM_*` property.

@@ -1,36 +1,64 @@
-//! A command queue, and launches on it.
+//! A command queue: the order of its commands, and their way to the driver.
 
 use std::ptr;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
+use std::time::Instant;
 
 use anyhow::Result;
-use opencl3::command_queue::{CL_QUEUE_PROFILING_ENABLE, create_command_queue, finish, flush};
-use opencl3::event::wait_for_events;
+use opencl3::command_queue::{
+    CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE, create_command_queue,
+    finish, flush,
+};
+use opencl3::device::CL_DEVICE_QUEUE_ON_HOST_PROPERTIES;
+use opencl3::event::{retain_event, wait_for_events};
 use opencl3::types::{cl_command_queue, cl_event};
 use parking_lot::Mutex;
 
+use crate::backlog::{Backlog, Job, Order, Work};
 use crate::context::Context;
 use crate::device::Device;
-use crate::driver::{Kind, Owned, call};
+use crate::driver::{Kind, Owned};
 use crate::error::Called;
-use crate::exit;
-use crate::kernel::LockedKernel;
-use crate::range::Range;
+use crate::event::{Event, Outcome};
+use crate::{exit, fail, progress};
 
-/// Every launch with a number divisible by this is a checkpoint, and waits for the checkpoint before
+/// Every command with a number divisible by this is a checkpoint, and waits for the checkpoint before
 /// it. That bounds the driver's backlog, and leaves the device enough work never to idle.
-const LAUNCHES_PER_CHECKPOINT: u32 = 2048;
+const COMMANDS_PER_CHECKPOINT: u32 = 2048;
 
 static QUEUES: Mutex<Vec<Weak<Queue>>> = Mutex::new(Vec::new());
 
-/// An in-order queue of commands for one device. Dropping it waits for them.
+/// How a queue is set up.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Properties {
+    /// Whether its events have times.
+    pub profiling: bool,
+    /// Whether only events and barriers order its commands.
+    pub out_of_order: bool,
+}
+
+/// The last three arguments of an enqueue call.
+#[derive(Clone, Copy)]
+pub(crate) struct Slots {
+    pub(crate) count: u32,
+    pub(crate) waits: *const cl_event,
+    pub(crate) event: *mut cl_event,
+}
+
+impl Slots {
+    pub(crate) const NONE: Self = Self { count: 0, waits: ptr::null(), event: ptr::null_mut() };
+}
+
+/// Commands for one device. Dropping it waits for them.
 pub struct Queue {
     handle: Owned,
     context: Arc<Context>,
     device: &'static Device,
-    launches: AtomicU32,
+    properties: Properties,
+    commands: AtomicU32,
     checkpoint: Mutex<Option<Owned>>,
+    pub(crate) backlog: Backlog,
 }
 
 impl Queue {
@@ -38,22 +66,40 @@ impl Queue {
     pub fn create(
         context: &Arc<Context>,
         device: &'static Device,
-        profiling: bool,
+        properties: Properties,
     ) -> Result<Arc<Self>> {
         context.require_member(device)?;
-        let properties = if profiling { CL_QUEUE_PROFILING_ENABLE } else { 0 };
+        if properties.out_of_order
+            && device.number(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES)
+                & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
+                == 0
+        {
+            fail!(
+                Unsupported,
+                "{} has no out-of-order queues; use several queues instead",
+                device.name
+            );
+        }
+        let bits = u64::from(properties.profiling) * CL_QUEUE_PROFILING_ENABLE
+            + u64::from(properties.out_of_order) * CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
         // SAFETY: the device belongs to the context, and the new queue's reference is ours.
         let handle = unsafe {
-            let raw = create_command_queue(context.raw(), device.raw(), properties)
-                .called("clCreateCommandQueue")?;
-            Owned::new(Kind::Queue, raw)
+            Owned::new(
+                Kind::Queue,
+                create_command_queue(context.raw(), device.raw(), bits)
+                    .called("clCreateCommandQueue")?,
+            )
         };
+        let (commands, checkpoint, backlog) =
+            (AtomicU32::new(1), Mutex::default(), Backlog::default());
         let queue = Arc::new(Self {
             handle,
             context: context.clone(),
             device,
-            launches: AtomicU32::new(1),
-            checkpoint: Mutex::new(None),
+            properties,
+            commands,
+            checkpoint,
+            backlog,
         });
         let mut queues = QUEUES.lock();
         queues.retain(|queue| queue.strong_count() > 0);
@@ -66,11 +112,13 @@ impl Queue {
         QUEUES.lock().iter().filter_map(Weak::upgrade).collect()
     }
 
-    /// Waits for the work on all queues of `context`, and reports the first failure.
-    pub fn finish_all(context: &Arc<Context>) -> Result<()> {
+    /// Waits for the work on the queues of `context`, or of all contexts, and reports the first
+    /// failure. Work that waits for a user event stays queued: the caller may be the one to complete it.
+    pub fn settle_all(context: Option<&Arc<Context>>) -> Result<()> {
         let mut queues = Self::all();
-        queues.retain(|queue| Arc::ptr_eq(&queue.context, context));
-        let results: Vec<_> = queues.iter().map(|queue| queue.finish()).collect();
+        queues.retain(|queue| context.is_none_or(|context| Arc::ptr_eq(&queue.context, context)));
+        progress::wait_until(|| !queues.iter().any(|queue| queue.backlog.can_proceed(queue)));
+        let results: Vec<_> = queues.iter().map(|queue| queue.finish_submitted()).collect();
         results.into_iter().collect()
     }
 
@@ -84,7 +132,12 @@ impl Queue {
         self.device
     }
 
-    pub(crate) fn raw(&self) -> cl_command_queue {
+    pub(crate) fn is_in_order(&self) -> bool {
+        !self.properties.out_of_order
+    }
+
+    /// The driver's handle.
+    pub fn raw(&self) -> cl_command_queue {
         self.handle.raw()
     }
 
@@ -95,42 +148,125 @@ impl Queue {
 
     /// Waits for what is queued.
     pub fn finish(&self) -> Result<()> {
+        let drained = self.backlog.drain();
+        self.finish_submitted().and(drained)
+    }
+
+    pub(crate) fn finish_submitted(&self) -> Result<()> {
         finish(self.raw()).called("clFinish")
     }
 
-    /// Queues `kernel` with the arguments that it has now. An empty range does nothing.
-    pub fn launch(self: &Arc<Self>, mut kernel: LockedKernel, range: &Range) -> Result<()> {
-        let Some(launch) = kernel.prepare(self, range)? else { return Ok(()) };
-        let is_checkpoint =
-            self.launches.fetch_add(1, Relaxed).is_multiple_of(LAUNCHES_PER_CHECKPOINT);
-        let mut event: cl_event = ptr::null_mut();
-        let range = &launch.range;
-        call!(clEnqueueNDRangeKernel(
-            self.raw(),
-            kernel.raw(),
-            range.dimensions as u32,
-            if range.offset == [0; 3] { ptr::null() } else { range.offset.as_ptr() },
-            range.global.as_ptr(),
-            range.local.as_ref().map_or(ptr::null(), |local| local.as_ptr()),
-            0,
-            ptr::null(),
-            if is_checkpoint { &raw mut event } else { ptr::null_mut() },
-        ))
-        .map_err(|code| kernel.explain_refusal(self.device, range, code))?;
-        drop((launch, kernel));
-        if is_checkpoint {
-            // SAFETY: the launch succeeded, so it made this event.
-            self.pass_checkpoint(unsafe { Owned::new(Kind::Event, event) })?;
+    /// Whether the driver can be given a command that waits for `after` now.
+    pub(crate) fn accepts(&self, after: &[Arc<Event>]) -> Result<bool> {
+        if after.iter().any(|event| !Arc::ptr_eq(event.context(), &self.context)) {
+            fail!(Argument, "an event to wait for belongs to another context");
         }
-        Ok(())
+        Ok(!self.backlog.is_active()
+            && after.iter().all(|event| {
+                matches!(event.outcome(), Some(Outcome::Submitted(_) | Outcome::Done(_)))
+            }))
+    }
+
+    /// Gives `work` to the driver, or holds it until that is possible.
+    pub(crate) fn submit(
+        self: &Arc<Self>,
+        work: Work,
+        after: &[Arc<Event>],
+        order: Order,
+    ) -> Result<Arc<Event>> {
+        match (self.accepts(after)?, work) {
+            (true, Work::Driver(call)) => self.submit_now(after, |slots| call(self, slots)),
+            (_, work) => self.hold(work, after, order, true),
+        }
+    }
+
+    pub(crate) fn submit_now(
+        &self,
+        after: &[Arc<Event>],
+        call: impl FnOnce(Slots) -> Result<()>,
+    ) -> Result<Arc<Event>> {
+        let event = Event::held(&self.context, self.properties.profiling);
+        event.settle(Outcome::Submitted(self.enqueue_with_event(after, call)?));
+        Ok(event)
+    }
+
+    pub(crate) fn hold(
+        self: &Arc<Self>,
+        work: Work,
+        after: &[Arc<Event>],
+        order: Order,
+        is_observed: bool,
+    ) -> Result<Arc<Event>> {
+        let event = Event::held(&self.context, self.properties.profiling);
+        Backlog::hold(
+            self,
+            Job {
+                work,
+                after: after.to_vec(),
+                event: event.clone(),
+                is_observed,
+                queued: Instant::now(),
+            },
+            order,
+        )?;
+        Ok(event)
+    }
+
+    /// Makes an enqueue call with no event, unless it is a checkpoint.
+    #[inline]
+    pub(crate) fn enqueue(&self, call: impl FnOnce(Slots) -> Result<()>) -> Result<()> {
+        if self.is_at_checkpoint() {
+            return self.pass_checkpoint(event_of(&[], call)?);
+        }
+        call(Slots::NONE)
+    }
+
+    /// The command is flushed, or another queue or a poll could wait for its event for ever.
+    pub(crate) fn enqueue_with_event(
+        &self,
+        after: &[Arc<Event>],
+        call: impl FnOnce(Slots) -> Result<()>,
+    ) -> Result<Owned> {
+        let event = event_of(
+            &after.iter().filter_map(|event| event.submitted()).collect::<Vec<_>>(),
+            call,
+        )?;
+        self.flush()?;
+        if self.is_at_checkpoint() {
+            // SAFETY: the event is live, and the retain makes a second reference.
+            let second =
+                unsafe { retain_event(event.raw()).map(|()| Owned::new(Kind::Event, event.raw())) };
+            self.pass_checkpoint(second.called("clRetainEvent")?)?;
+        }
+        Ok(event)
+    }
+
+    #[inline]
+    fn is_at_checkpoint(&self) -> bool {
+        self.commands.fetch_add(1, Relaxed).is_multiple_of(COMMANDS_PER_CHECKPOINT)
     }
 
     fn pass_checkpoint(&self, event: Owned) -> Result<()> {
         self.flush()?;
-        let previous = self.checkpoint.lock().replace(event);
+        let previous = self.checkpoint.lock().replace(event.uncounted());
         previous
             .map_or(Ok(()), |previous| wait_for_events(&[previous.raw()]).called("clWaitForEvents"))
     }
+}
+
+/// Makes an enqueue call, and returns its event.
+pub(crate) fn event_of(
+    waits: &[cl_event],
+    call: impl FnOnce(Slots) -> Result<()>,
+) -> Result<Owned> {
+    let mut event = ptr::null_mut();
+    call(Slots {
+        count: waits.len() as u32,
+        waits: if waits.is_empty() { ptr::null() } else { waits.as_ptr() },
+        event: &raw mut event,
+    })?;
+    // SAFETY: the call succeeded, so it made this event.
+    Ok(unsafe { Owned::new(Kind::Event, event) })
 }
 
 impl Drop for Queue {

@@ -62,8 +62,10 @@ impl Target {
             self.attempt(code, self.describes_parameters())?;
         // Asked to describe a kernel that has no parameters, NVIDIA's compiler writes invalid PTX.
         if outcome.is_err() && logs.iter().any(|log| log.contains("Parsing error near '}'")) {
-            log::warn!("{name} has a kernel with no parameters, so on this driver only counts of arguments are checked");
-(program, outcome, logs) = self.attempt(code, false)?;
+            log::warn!(
+                "{name} has a kernel with no parameters, so on this driver only counts of arguments are checked"
+            );
+            (program, outcome, logs) = self.attempt(code, false)?;
         }
         let status = match outcome {
             Ok(()) => return Ok((program, logs)),

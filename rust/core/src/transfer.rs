@@ -3,23 +3,46 @@
 //! A Java array stays in place only while the garbage collector is held off, which must never last
 //! through a wait for the device. So the driver never sees an array: it works on memory that doesn't
 //! move, and the array is pinned just for the copy from or to there.
+//!
+//! | Case | Route |
+//! |---|---|
+//! | Pinned memory, and other fixed memory unless it is large | Straight to the driver |
+//! | Small | Through a per-thread block |
+//! | The device shares the host's memory | Mapped, and copied by several threads |
+//! | Otherwise | Through the context's [`Staging`](crate::staging::Staging) ring |
 
-use std::ptr;
+use std::cell::RefCell;
+use std::sync::LazyLock;
+use std::{ptr, slice, thread};
 
 use anyhow::Result;
-use opencl3::command_queue::CL_BLOCKING;
-use opencl3::command_queue::{enqueue_map_buffer, enqueue_unmap_mem_object};
 use opencl3::event::wait_for_events;
-use opencl3::memory::{CL_MAP_READ, CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION};
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::buffer::Buffer;
-use crate::driver::{Kind, Owned, call};
+use crate::buffer::{Access, Buffer};
+use crate::driver::call;
 use crate::error::Called;
+use crate::queue::{Queue, Slots, event_of};
+use crate::{mapping, pinned};
 
-/// From this size on, mapping costs less than a second copy.
-const MAP_THRESHOLD: usize = 128 << 10;
-/// The most that passes through temporary memory at once.
-const BOUNCE_SIZE: usize = 4 << 20;
+/// Up to this size, a second copy costs less than mapping or staging.
+const BOUNCE_SIZE: usize = 128 << 10;
+/// From this size on, staging beats the driver's own handling of ordinary memory.
+const LARGE_SIZE: usize = 4 << 20;
+/// Copies from this size on are shared among threads.
+const PARALLEL_SIZE: usize = 1 << 20;
+/// Beyond this many threads, memory is the limit.
+const MAX_THREADS: usize = 8;
+
+/// Which way a transfer goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// A read.
+    ToHost,
+    /// A write.
+    ToDevice,
+}
 
 /// Memory on the host that a transfer reads or fills.
 pub trait Host {
@@ -29,7 +52,7 @@ pub trait Host {
     /// The bytes, if they stay in place however long the driver takes.
     fn fixed(&mut self) -> Option<&mut [u8]>;
 
-    /// Lends the bytes to `copy`, which must not wait for anything.
+    /// Lends the bytes to `copy`, which must not wait for the device.
     fn pin(&mut self, copy: &mut dyn FnMut(&mut [u8])) -> Result<()>;
 }
 
@@ -48,116 +71,185 @@ impl Host for &mut [u8] {
     }
 }
 
-/// The caller has checked that the range is inside the buffer and isn't empty.
-pub(crate) fn read(buffer: &Buffer, offset: usize, host: &mut dyn Host) -> Result<()> {
-    let size = host.size();
-    if let Some(bytes) = host.fixed() {
-        return read_fixed(buffer, offset, bytes);
-    }
-    if maps_well(buffer, size) {
-        return with_mapping(buffer, CL_MAP_READ, offset, size, |mapped| {
-            host.pin(&mut |bytes| bytes.copy_from_slice(mapped))
-        });
-    }
-    bounce(size, |at, piece| {
-        read_fixed(buffer, offset + at, piece)?;
-        host.pin(&mut |bytes| bytes[at..at + piece.len()].copy_from_slice(piece))
-    })
-}
-
-/// The caller has checked that the range is inside the buffer and isn't empty.
-pub(crate) fn write(buffer: &Buffer, offset: usize, host: &mut dyn Host) -> Result<()> {
-    let size = host.size();
-    if let Some(bytes) = host.fixed() {
-        return write_fixed(buffer, offset, bytes);
-    }
-    if maps_well(buffer, size) {
-        let flags = if buffer.home().device().version >= 120 {
-            CL_MAP_WRITE_INVALIDATE_REGION
-        } else {
-            CL_MAP_WRITE
-        };
-        return with_mapping(buffer, flags, offset, size, |mapped| {
-            host.pin(&mut |bytes| mapped.copy_from_slice(bytes))
-        });
-    }
-    bounce(size, |at, piece| {
-        host.pin(&mut |bytes| piece.copy_from_slice(&bytes[at..at + piece.len()]))?;
-        write_fixed(buffer, offset + at, piece)
-    })
-}
-
-fn maps_well(buffer: &Buffer, size: usize) -> bool {
-    buffer.home().device().shares_host_memory && size >= MAP_THRESHOLD
-}
-
-/// Gives `step` each piece's position and temporary memory of its size.
-fn bounce(size: usize, mut step: impl FnMut(usize, &mut [u8]) -> Result<()>) -> Result<()> {
-    let mut memory = vec![0; size.min(BOUNCE_SIZE)];
-    (0..size)
-        .step_by(BOUNCE_SIZE)
-        .try_for_each(|at| step(at, &mut memory[..BOUNCE_SIZE.min(size - at)]))
-}
-
-fn read_fixed(buffer: &Buffer, offset: usize, bytes: &mut [u8]) -> Result<()> {
-    call!(clEnqueueReadBuffer(
-        buffer.home().raw(),
-        buffer.raw(),
-        CL_BLOCKING,
-        offset,
-        bytes.len(),
-        bytes.as_mut_ptr().cast(),
-        0,
-        ptr::null(),
-        ptr::null_mut()
-    ))
-    .called("clEnqueueReadBuffer")
-}
-
-fn write_fixed(buffer: &Buffer, offset: usize, bytes: &[u8]) -> Result<()> {
-    call!(clEnqueueWriteBuffer(
-        buffer.home().raw(),
-        buffer.raw(),
-        CL_BLOCKING,
-        offset,
-        bytes.len(),
-        bytes.as_ptr().cast(),
-        0,
-        ptr::null(),
-        ptr::null_mut()
-    ))
-    .called("clEnqueueWriteBuffer")
-}
-
-fn with_mapping(
-    buffer: &Buffer,
-    flags: u64,
+/// One transfer, whose range the caller has checked.
+#[derive(Clone, Copy)]
+pub(crate) struct Transfer<'a> {
+    pub(crate) queue: &'a Queue,
+    pub(crate) direction: Direction,
+    buffer: &'a Buffer,
     offset: usize,
-    size: usize,
-    copy: impl FnOnce(&mut [u8]) -> Result<()>,
+}
+
+pub(crate) fn run(
+    queue: &Queue,
+    buffer: &Buffer,
+    direction: Direction,
+    offset: usize,
+    host: &mut dyn Host,
 ) -> Result<()> {
-    let _only_mapping = buffer.mapping.lock();
-    let mut mapped = ptr::null_mut();
-    // SAFETY: the range is inside the buffer; a blocking map makes `size` bytes valid until the
-    // unmap; and each call returns an event that is ours.
-    unsafe {
-        let event = enqueue_map_buffer(
-            buffer.home().raw(),
-            buffer.raw(),
-            CL_BLOCKING,
-            flags,
-            offset,
+    let (transfer, size, is_near) = (
+        Transfer { queue, direction, buffer, offset },
+        host.size(),
+        queue.device().shares_host_memory,
+    );
+    if size == 0 {
+        return Ok(());
+    }
+    if let Some(bytes) =
+        host.fixed().filter(|bytes| size < LARGE_SIZE || (!is_near && pinned::contains(bytes)))
+    {
+        return transfer.blocking(0, bytes);
+    }
+    if size <= BOUNCE_SIZE {
+        return transfer.bounce(host);
+    }
+    if is_near {
+        return transfer.through_mapping(host);
+    }
+    queue.context().staging.run(transfer, host).unwrap_or_else(|| transfer.bounce(host))
+}
+
+/// Zeroes a new buffer, and waits: another queue may be the first to use it.
+pub(crate) fn clear(queue: &Queue, buffer: &Buffer) -> Result<()> {
+    // The widest pattern that divides the size is the fastest.
+    let (size, pattern) = (buffer.size(), [0u8; 16]);
+    if size > 0 {
+        let width = 1 << size.trailing_zeros().min(4);
+        call!(clEnqueueFillBuffer(
+            queue.raw(),
+            buffer.root(),
+            pattern.as_ptr().cast(),
+            width,
+            0,
             size,
-            &mut mapped,
             0,
             ptr::null(),
-        );
-        drop(Owned::new(Kind::Event, event.called("clEnqueueMapBuffer")?));
-        let copied = copy(std::slice::from_raw_parts_mut(mapped.cast(), size));
-        let event =
-            enqueue_unmap_mem_object(buffer.home().raw(), buffer.raw(), mapped, 0, ptr::null());
-        let unmapped = Owned::new(Kind::Event, event.called("clEnqueueUnmapMemObject")?);
-        wait_for_events(&[unmapped.raw()]).called("clWaitForEvents")?;
-        copied
+            ptr::null_mut()
+        ))
+        .called("clEnqueueFillBuffer")?;
     }
+    queue.finish_submitted()
+}
+
+impl Transfer<'_> {
+    /// Has the driver move `bytes`, which stand for the transfer's bytes from `at` on. It blocks
+    /// unless an event is asked for.
+    pub(crate) fn enqueue(&self, at: usize, bytes: &mut [u8], slots: Slots) -> Result<()> {
+        let (queue, memory, blocking) =
+            (self.queue.raw(), self.buffer.root(), slots.event.is_null().into());
+        let (start, size, host) =
+            (self.buffer.origin() + self.offset + at, bytes.len(), bytes.as_mut_ptr().cast());
+        match self.direction {
+            Direction::ToHost => call!(clEnqueueReadBuffer(
+                queue,
+                memory,
+                blocking,
+                start,
+                size,
+                host,
+                0,
+                ptr::null(),
+                slots.event
+            ))
+            .called("clEnqueueReadBuffer"),
+            Direction::ToDevice => call!(clEnqueueWriteBuffer(
+                queue,
+                memory,
+                blocking,
+                start,
+                size,
+                host,
+                0,
+                ptr::null(),
+                slots.event
+            ))
+            .called("clEnqueueWriteBuffer"),
+        }
+    }
+
+    fn blocking(&self, at: usize, bytes: &mut [u8]) -> Result<()> {
+        self.enqueue(at, bytes, Slots::NONE)
+    }
+
+    fn bounce(&self, host: &mut dyn Host) -> Result<()> {
+        thread_local!(static BLOCK: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
+        BLOCK.with_borrow_mut(|block| {
+            let size = host.size();
+            block.resize(block.len().max(size.min(BOUNCE_SIZE)), 0);
+            (0..size).step_by(BOUNCE_SIZE).try_for_each(|at| {
+                let piece = &mut block[..BOUNCE_SIZE.min(size - at)];
+                through(self.direction, host, at, piece, |piece| self.blocking(at, piece))
+            })
+        })
+    }
+
+    fn through_mapping(&self, host: &mut dyn Host) -> Result<()> {
+        let _only_mapping = self.buffer.storage.transfer_mapping.lock();
+        let (size, memory) = (host.size(), self.buffer.root());
+        let access =
+            if self.direction == Direction::ToHost { Access::ReadOnly } else { Access::WriteOnly };
+        let start =
+            mapping::map(self.queue, memory, access, self.buffer.origin() + self.offset, size)?;
+        // SAFETY: the mapping is `size` bytes long until the unmap.
+        let copied =
+            exchange(self.direction, host, 0, unsafe { slice::from_raw_parts_mut(start, size) });
+        let unmapped =
+            event_of(&[], |slots| mapping::unmap(self.queue.raw(), memory, start, slots))?;
+        wait_for_events(&[unmapped.raw()]).called("clWaitForEvents").and(copied)
+    }
+}
+
+/// Has `driver` fill or drain `piece`, which stands for the host's bytes from `at` on.
+pub(crate) fn through(
+    direction: Direction,
+    host: &mut dyn Host,
+    at: usize,
+    piece: &mut [u8],
+    driver: impl FnOnce(&mut [u8]) -> Result<()>,
+) -> Result<()> {
+    match direction {
+        Direction::ToHost => driver(piece).and_then(|()| exchange(direction, host, at, piece)),
+        Direction::ToDevice => exchange(direction, host, at, piece).and_then(|()| driver(piece)),
+    }
+}
+
+/// Copies between `piece` and the host's bytes from `at` on.
+pub(crate) fn exchange(
+    direction: Direction,
+    host: &mut dyn Host,
+    at: usize,
+    piece: &mut [u8],
+) -> Result<()> {
+    host.pin(&mut |bytes| {
+        let bytes = &mut bytes[at..at + piece.len()];
+        if direction == Direction::ToHost { copy(piece, bytes) } else { copy(bytes, piece) }
+    })
+}
+
+/// One core can't keep up with PCIe, or with the memory itself.
+fn copy(from: &[u8], to: &mut [u8]) {
+    static HELPERS: LazyLock<Option<ThreadPool>> = LazyLock::new(|| {
+        let count = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS) - 1;
+        (count > 0).then(|| {
+            ThreadPoolBuilder::new()
+                .num_threads(count)
+                .thread_name(|_| "clu-copy".into())
+                .build()
+                .ok()
+        })?
+    });
+    let Some(helpers) = (from.len() >= PARALLEL_SIZE).then(|| HELPERS.as_ref()).flatten() else {
+        return to.copy_from_slice(from);
+    };
+    let share = from.len().div_ceil(helpers.current_num_threads() + 1).next_multiple_of(4096);
+    let ((own_from, from), (own_to, to)) = (from.split_at(share), to.split_at_mut(share));
+    // The caller takes a share too, so that it isn't put to sleep and woken again.
+    helpers.in_place_scope(|scope| {
+        scope.spawn(|_| {
+            to.par_chunks_mut(share)
+                .zip(from.par_chunks(share))
+                .for_each(|(to, from)| to.copy_from_slice(from))
+        });
+        own_to.copy_from_slice(own_from);
+    });
 }

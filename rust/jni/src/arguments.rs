@@ -13,7 +13,7 @@ use clu_core::signature::{Parameter, Signature, Space};
 use jni::JNIEnv;
 use jni::objects::{GlobalRef, JByteBuffer};
 
-use crate::handle::Table;
+use crate::handle::{Entry, Table};
 
 const HEADER: usize = 8;
 /// The room for a value whose size isn't known: the least that OpenCL promises for all arguments together.
@@ -21,7 +21,7 @@ const UNKNOWN_SIZE: usize = 1024;
 
 const VALUE: u32 = 0;
 const NULL: u32 = 1;
-const BUFFER: u32 = 2;
+const OBJECT: u32 = 2;
 const LOCAL: u32 = 3;
 const LOCAL_PER_ITEM: u32 = 4;
 
@@ -79,9 +79,11 @@ impl Block {
                 Argument::Value(&bytes[HEADER..HEADER + size as usize])
             }
             NULL => Argument::Null,
-            BUFFER => match table.find(word as i64) {
-                Some(buffer) => Argument::Buffer(buffer),
-                None => fail!(State, "{} has been closed", describe()),
+            OBJECT => match table.entry(word as i64) {
+                Some(Entry::Buffer(buffer)) => Argument::Buffer(buffer),
+                Some(Entry::Image(image)) => Argument::Buffer(image.memory()),
+                Some(Entry::Sampler(sampler)) => Argument::Sampler(sampler),
+                _ => fail!(State, "{} has been closed", describe()),
             },
             LOCAL => Argument::Local(word),
             LOCAL_PER_ITEM => Argument::LocalPerItem(word),

@@ -1,6 +1,8 @@
 //! Natives of `CLBuffer`. All offsets and sizes are in bytes.
 
-use clu_core::buffer::Buffer;
+use std::ptr;
+
+use clu_core::buffer::{Access, Buffer};
 use jni::JNIEnv;
 use jni::objects::JObject;
 use jni_toolbox::jni;
@@ -8,11 +10,14 @@ use jni_toolbox::jni;
 use crate::convert::unsigned;
 use crate::guard::guard;
 use crate::handle;
-use crate::host::{Kind, with_host};
+use crate::host::Span;
 
 #[jni(package = "dev.clu", class = "CLBuffer")]
-fn zeroed<'local>(env: &mut JNIEnv<'local>, queue: i64, size: i64) -> i64 {
-    guard(env, |_| Buffer::zeroed(&handle::get(queue)?, size as u64).map(handle::insert))
+fn zeroed<'local>(env: &mut JNIEnv<'local>, queue: i64, size: i64, access: i32) -> i64 {
+    guard(env, |_| {
+        Buffer::zeroed(&handle::get(queue)?, size as u64, Access::ALL[unsigned(access)?])
+            .map(handle::insert)
+    })
 }
 
 #[jni(package = "dev.clu", class = "CLBuffer")]
@@ -24,9 +29,32 @@ fn copyOf<'local>(
     size: i64,
 ) -> i64 {
     guard(env, |env| {
-        let kind = Kind { is_direct: false, is_written: false, width: unsigned(width)? };
-        with_host(env, &array, kind, 0, size, |host| Buffer::copy_of(&handle::get(queue)?, host))
+        Span::new(false, false, width, 0, size)?
+            .lend(env, &array, |host| Buffer::copy_of(&handle::get(queue)?, host))
             .map(handle::insert)
+    })
+}
+
+#[jni(package = "dev.clu", class = "CLBuffer")]
+fn wrap<'local>(env: &mut JNIEnv<'local>, queue: i64, raw: i64) -> i64 {
+    guard(env, |_| {
+        // SAFETY: the Java caller vouches for the handle, as `wrapMem` says.
+        unsafe {
+            Buffer::wrap(&handle::get(queue)?, ptr::with_exposed_provenance_mut(raw as usize))
+        }
+        .map(handle::insert)
+    })
+}
+
+#[jni(package = "dev.clu", class = "CLBuffer")]
+fn size<'local>(env: &mut JNIEnv<'local>, buffer: i64) -> i64 {
+    guard(env, |_| Ok(handle::get::<Buffer>(buffer)?.size() as i64))
+}
+
+#[jni(package = "dev.clu", class = "CLBuffer")]
+fn part<'local>(env: &mut JNIEnv<'local>, buffer: i64, offset: i64, size: i64) -> i64 {
+    guard(env, |_| {
+        handle::get::<Buffer>(buffer)?.slice(unsigned(offset)?, unsigned(size)?).map(handle::insert)
     })
 }
 
@@ -34,8 +62,8 @@ fn copyOf<'local>(
 fn transfer<'local>(
     env: &mut JNIEnv<'local>,
     buffer: i64,
-    is_read: bool,
     offset: i64,
+    is_read: bool,
     host: JObject<'local>,
     is_direct: bool,
     width: i32,
@@ -43,10 +71,18 @@ fn transfer<'local>(
     size: i64,
 ) {
     guard(env, |env| {
-        let (buffer, offset) = (handle::get::<Buffer>(buffer)?, unsigned(offset)?);
-        let kind = Kind { is_direct, is_written: is_read, width: unsigned(width)? };
-        with_host(env, &host, kind, from, size, |host| {
-            if is_read { buffer.read(offset, host) } else { buffer.write(offset, host) }
-        })
+        let (buffer, span) =
+            (handle::get::<Buffer>(buffer)?, Span::new(is_read, is_direct, width, from, size)?);
+        span.lend(env, &host, |host| buffer.transfer(span.direction, unsigned(offset)?, host))
+    })
+}
+
+/// Gives a new id of the queue on which a command comes after all work on the buffer.
+#[jni(package = "dev.clu", class = "CLBuffer")]
+fn catchUp<'local>(env: &mut JNIEnv<'local>, buffer: i64) -> i64 {
+    guard(env, |_| {
+        let buffer = handle::get::<Buffer>(buffer)?;
+        buffer.catch_up()?;
+        Ok(handle::insert(buffer.home().clone()))
     })
 }

@@ -15,5 +15,5 @@ fn open<'local>(env: &mut JNIEnv<'local>, devices: Vec<i32>, properties: Vec<i64
 
 #[jni(package = "dev.clu", class = "CLContext")]
 fn finishAll<'local>(env: &mut JNIEnv<'local>, context: i64) {
-    guard(env, |_| Queue::finish_all(&handle::get(context)?))
+    guard(env, |_| Queue::settle_all(Some(&handle::get(context)?)))
 }

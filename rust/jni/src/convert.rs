@@ -66,3 +66,8 @@ pub fn unsigned(value: impl Into<i64>) -> Result<usize> {
         Err(_) => fail!(Argument, "{value} is not a size or an offset that this system can use"),
     }
 }
+
+#[inline]
+pub fn sizes([x, y, z]: [i64; 3]) -> Result<[usize; 3]> {
+    Ok([unsigned(x)?, unsigned(y)?, unsigned(z)?])
+}

@@ -76,3 +76,8 @@ fn number<'local>(env: &mut JNIEnv<'local>, id: i32, property: i32) -> i64 {
 fn hasFeature<'local>(env: &mut JNIEnv<'local>, id: i32, feature: i32) -> bool {
     guard(env, |_| Ok(by_id(id)?.supports(Feature::ALL[unsigned(feature)?])))
 }
+
+#[jni(package = "dev.clu", class = "CLDevice")]
+fn raw<'local>(env: &mut JNIEnv<'local>, id: i32) -> i64 {
+    guard(env, |_| Ok(by_id(id)?.raw().expose_provenance() as i64))
+}

@@ -8,7 +8,11 @@ use std::sync::{Arc, LazyLock};
 use anyhow::Result;
 use clu_core::buffer::Buffer;
 use clu_core::context::Context;
+use clu_core::event::{Event, UserEvent};
 use clu_core::fail;
+use clu_core::image::{Image, Sampler};
+use clu_core::mapping::Mapping;
+use clu_core::pinned::Pinned;
 use clu_core::program::Program;
 use clu_core::queue::Queue;
 use jni::JNIEnv;
@@ -33,7 +37,8 @@ pub trait Object: Sized {
 
 macro_rules! objects {
     ($($name:ident: $closed:literal,)+) => {
-        pub enum Entry {
+        #[derive(Clone)]
+pub enum Entry {
             $($name(Arc<$name>),)+
         }
 
@@ -58,6 +63,12 @@ objects! {
     Program: "the program has been closed",
     JavaKernel: "the kernel has been closed",
     Buffer: "the buffer has been closed",
+    Image: "the image has been closed",
+    Sampler: "the sampler has been closed",
+    Event: "the event has been closed",
+    UserEvent: "the event has been closed",
+    Mapping: "the mapping has been released",
+    Pinned: "the pinned memory has been released",
 }
 
 /// The table, held for several lookups. Nothing may wait for the device while it is held.
@@ -70,8 +81,13 @@ impl Table {
     }
 
     #[inline]
+    pub fn entry(&self, id: i64) -> Option<&Entry> {
+        self.0.get(key(id))
+    }
+
+    #[inline]
     pub fn find<T: Object>(&self, id: i64) -> Option<&Arc<T>> {
-        T::of(self.0.get(key(id))?)
+        T::of(self.entry(id)?)
     }
 
     #[inline]
@@ -105,5 +121,27 @@ fn release<'local>(env: &mut JNIEnv<'local>, id: i64) {
         let entry = TABLE.write().remove(key(id));
         drop(entry);
         Ok(())
+    })
+}
+
+#[jni(package = "dev.clu", class = "Handle")]
+fn raw<'local>(env: &mut JNIEnv<'local>, id: i64) -> i64 {
+    guard(env, |_| {
+        let entry = Table::read().entry(id).cloned();
+        let raw = match entry {
+            Some(Entry::Context(context)) => context.raw(),
+            Some(Entry::Queue(queue)) => queue.raw(),
+            Some(Entry::Program(program)) => program.executable()?.raw(),
+            Some(Entry::JavaKernel(kernel)) => kernel.kernel.expose(),
+            Some(Entry::Buffer(buffer)) => buffer.raw(),
+            Some(Entry::Image(image)) => image.memory().raw(),
+            Some(Entry::Sampler(sampler)) => sampler.raw(),
+            Some(Entry::Event(event)) => event.raw()?,
+            Some(Entry::UserEvent(user)) => user.event().raw()?,
+            Some(Entry::Mapping(_) | Entry::Pinned(_)) | None => {
+                fail!(State, "the object has been closed")
+            }
+        };
+        Ok(raw.expose_provenance() as i64)
     })
 }

@@ -20,14 +20,14 @@ use crate::handle::{self, Table};
 
 /// A kernel, with the block through which Java passes its arguments.
 pub struct JavaKernel {
-    pub kernel: Kernel,
+    pub kernel: Arc<Kernel>,
     offsets: Vec<usize>,
     block: OnceLock<Block>,
 }
 
 impl JavaKernel {
     /// Registers `kernel`, and returns its id.
-    pub fn register(kernel: Kernel) -> i64 {
+    pub fn register(kernel: Arc<Kernel>) -> i64 {
         handle::insert(Arc::new(Self {
             offsets: arguments::layout(kernel.signature()),
             kernel,
@@ -35,24 +35,25 @@ impl JavaKernel {
         }))
     }
 
-    /// Sets the parameters in `indexes` from the block.
+    /// Sets the parameters in `indexes` from the block. Among the first 64, only those with a bit in `changed`.
     #[inline]
     pub fn apply(
         &self,
         table: &Table,
         locked: &mut LockedKernel,
         indexes: Range<usize>,
+        changed: i64,
     ) -> Result<()> {
         let block = self.block.get().context("the kernel has no argument block")?;
-        let mut arguments = SmallVec::<[Argument; 16]>::new();
-        for index in indexes.clone() {
-            arguments.push(block.read(
-                self.offsets[index]..self.offsets[index + 1],
-                table,
-                || self.kernel.signature().argument(index),
-            )?);
+        let mut arguments = SmallVec::<[(usize, Argument); 16]>::new();
+        for index in indexes.filter(|&index| index >= 64 || changed >> index & 1 != 0) {
+            let slot = self.offsets[index]..self.offsets[index + 1];
+            arguments.push((
+                index,
+                block.read(slot, table, || self.kernel.signature().argument(index))?,
+            ));
         }
-        locked.set(indexes.start, &arguments)
+        locked.set(&arguments)
     }
 }
 
@@ -122,16 +123,16 @@ fn attach<'local>(env: &mut JNIEnv<'local>, kernel: i64, block: JObject<'local>)
 }
 
 #[jni(package = "dev.clu", class = "CLKernel")]
-fn apply<'local>(env: &mut JNIEnv<'local>, kernel: i64, from: i32, to: i32) {
+fn apply<'local>(env: &mut JNIEnv<'local>, kernel: i64, from: i32, to: i32, changed: i64) {
     guard(env, |_| {
-        // Java holds the kernel's monitor, so its lock here is free, and nothing waits on the table.
+        // The kernel's lock is only ever held briefly, so the table can stay locked meanwhile.
         let table = Table::read();
         let kernel = table.get::<JavaKernel>(kernel)?;
-        kernel.apply(&table, &mut kernel.kernel.lock(), unsigned(from)?..unsigned(to)?)
+        kernel.apply(&table, &mut kernel.kernel.lock(), unsigned(from)?..unsigned(to)?, changed)
     })
 }
 
-/// In the order that `CLKernel.Limits` reads them.
+/// In the order that `CLKernel` reads them.
 #[jni(package = "dev.clu", class = "CLKernel")]
 fn limits<'local>(env: &mut JNIEnv<'local>, kernel: i64, device: i32) -> JObject<'local> {
     guard(env, |env| {

@@ -8,15 +8,19 @@
 
 mod arguments;
 mod buffer;
+mod command;
 mod context;
 mod convert;
 mod device;
 mod diagnostics;
+mod event;
 mod guard;
 mod handle;
 mod host;
+mod image;
 mod kernel;
 mod library;
+mod mapping;
 mod platform;
 mod profile;
 mod program;

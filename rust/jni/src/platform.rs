@@ -40,3 +40,8 @@ fn text<'local>(env: &mut JNIEnv<'local>, index: i32, property: i32) -> JObject<
 fn number<'local>(env: &mut JNIEnv<'local>, index: i32, property: i32) -> i64 {
     guard(env, |_| Ok(at(index)?.info(property as u32)?.number()? as i64))
 }
+
+#[jni(package = "dev.clu", class = "CLPlatform")]
+fn raw<'local>(env: &mut JNIEnv<'local>, index: i32) -> i64 {
+    guard(env, |_| Ok(at(index)?.raw().expose_provenance() as i64))
+}

@@ -1,21 +1,33 @@
 //! Natives of `CLCommandQueue`.
 
 use anyhow::Result;
-use clu_core::queue::Queue;
+use clu_core::queue::{Properties, Queue};
 use clu_core::range::Range;
 use jni::JNIEnv;
-use jni_toolbox::jni;
+use jni::objects::JLongArray;
+use jni_toolbox::{FromJava, jni};
 
-use crate::convert::unsigned;
+use crate::convert::sizes;
 use crate::guard::guard;
 use crate::handle::Table;
 use crate::kernel::JavaKernel;
-use crate::{device, handle};
+use crate::{device, event, handle};
 
 #[jni(package = "dev.clu", class = "CLCommandQueue")]
-fn create<'local>(env: &mut JNIEnv<'local>, context: i64, device: i32, profiling: bool) -> i64 {
+fn create<'local>(
+    env: &mut JNIEnv<'local>,
+    context: i64,
+    device: i32,
+    profiling: bool,
+    out_of_order: bool,
+) -> i64 {
     guard(env, |_| {
-        Queue::create(&handle::get(context)?, device::by_id(device)?, profiling).map(handle::insert)
+        Queue::create(
+            &handle::get(context)?,
+            device::by_id(device)?,
+            Properties { profiling, out_of_order },
+        )
+        .map(handle::insert)
     })
 }
 
@@ -29,13 +41,16 @@ fn finish<'local>(env: &mut JNIEnv<'local>, queue: i64) {
     guard(env, |_| handle::get::<Queue>(queue)?.finish())
 }
 
-/// Sets the first `count` arguments from the kernel's block, and launches. `lx` is 0 for no local size.
+/// Sets the first `count` arguments from the kernel's block, and launches. `lx` is 0 for no local
+/// size. With `after`, it gives an event.
 #[jni(package = "dev.clu", class = "CLCommandQueue")]
 fn enqueue<'local>(
     env: &mut JNIEnv<'local>,
     queue: i64,
     kernel: i64,
     count: i32,
+    changed: i64,
+    after: JLongArray<'local>,
     dimensions: i32,
     gx: i64,
     gy: i64,
@@ -46,26 +61,27 @@ fn enqueue<'local>(
     ox: i64,
     oy: i64,
     oz: i64,
-) {
-    guard(env, |_| {
+) -> i64 {
+    guard(env, |env| {
         let local = (lx != 0).then(|| sizes([lx, ly, lz])).transpose()?;
         let range = Range {
-            dimensions: unsigned(dimensions)?,
+            dimensions: dimensions as usize,
             global: sizes([gx, gy, gz])?,
             local,
             offset: sizes([ox, oy, oz])?,
         };
-        let (queue, kernel) = {
-            let table = Table::read();
-            (table.get::<Queue>(queue)?.clone(), table.get::<JavaKernel>(kernel)?.clone())
-        };
+        let after = (!after.is_null())
+            .then(|| -> Result<_> { event::all(&Vec::from_java(env, after)?) })
+            .transpose()?;
+        let table = Table::read();
+        let (queue, kernel) =
+            (table.get::<Queue>(queue)?.clone(), table.get::<JavaKernel>(kernel)?.clone());
         let mut locked = kernel.kernel.lock();
-        kernel.apply(&Table::read(), &mut locked, 0..unsigned(count)?)?;
-        queue.launch(locked, &range)
+        kernel.apply(&table, &mut locked, 0..count as usize, changed)?;
+        drop(table);
+        match after {
+            None => queue.launch(locked, &range).map(|()| 0),
+            Some(after) => queue.launch_async(locked, &range, &after).map(handle::insert),
+        }
     })
-}
-
-#[inline]
-fn sizes([x, y, z]: [i64; 3]) -> Result<[usize; 3]> {
-    Ok([unsigned(x)?, unsigned(y)?, unsigned(z)?])
 }

@@ -53,7 +53,7 @@ impl Isolated {
             .env_remove("JAVA_TOOL_OPTIONS")
             .env_remove("JDK_JAVA_OPTIONS")
             .envs(platform::environment())
-.stdin(Stdio::piped())
+            .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()

@@ -8,15 +8,16 @@ use rayon::prelude::*;
 
 use super::profile::Score;
 use crate::argument::Argument;
-use crate::buffer::Buffer;
+use crate::buffer::{Access, Buffer};
 use crate::cache::Cache;
 use crate::context::Context;
 use crate::device::Device;
 use crate::kernel::Kernel;
 use crate::program::Program;
-use crate::queue::Queue;
+use crate::queue::{Properties, Queue};
 use crate::range::Range;
 use crate::source::{NoResources, Origin, Source};
+use crate::transfer::Direction;
 
 /// The version of its profiles. Changing the work changes this, and so the default profile's name.
 pub const VERSION: &str = "CLU workload 1";
@@ -82,7 +83,7 @@ fn median_time(mut pass: impl FnMut() -> Result<()>) -> Result<Duration> {
 
 fn on_device(device: &'static Device, input: &mut [f32], output: &mut [f32]) -> Result<Duration> {
     let context = Context::open(vec![device], &[])?;
-    let queue = Queue::create(&context, device, false)?;
+    let queue = Queue::create(&context, device, Properties::default())?;
     let program = Program::from_sources(
         &context,
         vec![Source::new("workload.cl", Origin::Text, SOURCE.as_bytes())?],
@@ -93,13 +94,13 @@ fn on_device(device: &'static Device, input: &mut [f32], output: &mut [f32]) -> 
         "workload",
     )?;
     let from = Buffer::copy_of(&queue, &mut cast_slice_mut::<f32, u8>(input))?;
-    let to = Buffer::zeroed(&queue, size_of_val(output) as u64)?;
-    kernel.lock().set(0, &[Argument::Buffer(&from), Argument::Buffer(&to)])?;
+    let to = Buffer::zeroed(&queue, size_of_val(output) as u64, Access::ReadWrite)?;
+    kernel.lock().set(&[(0, Argument::Buffer(&from)), (1, Argument::Buffer(&to))])?;
     let time = median_time(|| {
         queue.launch(kernel.lock(), &Range::linear(LENGTH / ELEMENTS_PER_WORK_ITEM))?;
         queue.finish()
     })?;
-    to.read(0, &mut cast_slice_mut::<f32, u8>(output))?;
+    to.transfer(Direction::ToHost, 0, &mut cast_slice_mut::<f32, u8>(output))?;
     Ok(time)
 }
 

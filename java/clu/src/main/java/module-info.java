@@ -8,5 +8,8 @@ module dev.clu {
   // Not transitive, which would make every modular user put JSpecify on the module path.
   requires static org.jspecify;
 
+  // For CLPictures alone.
+  requires static java.desktop;
+
   exports dev.clu;
 }

@@ -4,6 +4,7 @@ import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
 /** Says why {@link ArgumentRule} refused a value, and what to write instead. */
+@SuppressWarnings("ReferenceEquality") // The types of numbers are constants.
 final class ArgumentAdvice {
   private ArgumentAdvice() {}
 
@@ -14,7 +15,10 @@ final class ArgumentAdvice {
   }
 
   private static String describe(@Nullable Object value) {
-    if (value == null || value instanceof CLBuffer || value instanceof CLLocal) {
+    if (value == null
+        || value instanceof CLBuffer
+        || value instanceof CLLocal
+        || value instanceof CLImage) {
       return String.valueOf(value);
     }
     Class<?> type = value.getClass();
@@ -35,7 +39,15 @@ final class ArgumentAdvice {
               : "pass a float";
       case DOUBLE -> "pass a double";
       case VECTOR -> "pass an array of " + parameter.lanes + " " + elementName(parameter) + "s";
-      case STRUCT -> "pass an array of numbers that is " + parameter.size + " bytes long";
+      case STRUCT ->
+          "pass a record or an array of numbers that is "
+              + parameter.size
+              + " bytes long"
+              + (value instanceof Record
+                  ? "; this one is " + StructLayout.of(value.getClass())
+                  : "");
+      case IMAGE -> "pass a CLImage of that kind";
+      case SAMPLER -> "pass a CLSampler";
       case POINTER -> advisePointer(parameter, value);
       case LOCAL -> "it is local memory, so pass CLLocal.of(type, count) or CLLocal.bytes(size)";
       case ANY_VALUE -> "pass a number or a short array of numbers";

@@ -4,6 +4,7 @@ import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
 /** What each kind of parameter takes. {@link ArgumentAdvice} explains the refusals. */
+@SuppressWarnings("ReferenceEquality") // The types of numbers are constants.
 enum ArgumentRule {
   INTEGER,
   FLOAT,
@@ -13,6 +14,8 @@ enum ArgumentRule {
   STRUCT,
   POINTER,
   LOCAL,
+  IMAGE,
+  SAMPLER,
   /** A value of a type that no compiler could be asked about. */
   ANY_VALUE,
   /** A parameter with no signature. */
@@ -20,14 +23,15 @@ enum ArgumentRule {
   NOTHING;
 
   static ArgumentRule of(CLParameter parameter) {
+    if (parameter.base == BaseType.IMAGE || parameter.base == BaseType.SAMPLER) {
+      return parameter.base == BaseType.IMAGE ? IMAGE : SAMPLER;
+    } else if (parameter.base == BaseType.UNSUPPORTED) {
+      return NOTHING;
+    }
     return switch (parameter.getAddressSpace()) {
       case UNKNOWN -> ANYTHING;
       case LOCAL -> LOCAL;
-      case GLOBAL, CONSTANT ->
-          switch (parameter.base) {
-            case IMAGE, SAMPLER, UNSUPPORTED -> NOTHING;
-            default -> POINTER;
-          };
+      case GLOBAL, CONSTANT -> POINTER;
       case PRIVATE -> parameter.lanes > 1 ? VECTOR : ofScalar(parameter.base);
     };
   }
@@ -39,7 +43,7 @@ enum ArgumentRule {
       case HALF -> HALF;
       case STRUCT -> STRUCT;
       case UNKNOWN -> ANY_VALUE;
-      case IMAGE, SAMPLER, UNSUPPORTED -> NOTHING;
+
       default -> INTEGER;
     };
   }
@@ -56,14 +60,17 @@ enum ArgumentRule {
       case DOUBLE -> packDouble(value, slot);
       case HALF -> packHalf(value, slot);
       case VECTOR -> isVector(parameter, value) && packArray(value, parameter.size, slot);
-      case STRUCT ->
-          Slot.sizeOfArray(value) == parameter.size && packArray(value, parameter.size, slot);
+      case STRUCT -> packStruct(value, parameter.size, slot);
       case POINTER -> packBuffer(parameter, value, slot);
       case LOCAL -> packLocal(value, slot);
+      case IMAGE -> packImage(parameter, value, slot);
+      case SAMPLER -> packSampler(value, slot);
       case ANY_VALUE -> packAtJavaWidth(value, slot);
       case ANYTHING ->
           packBuffer(parameter, value, slot)
               || packLocal(value, slot)
+              || packImage(parameter, value, slot)
+              || packSampler(value, slot)
               || packAtJavaWidth(value, slot);
       case NOTHING -> false;
     };
@@ -138,9 +145,37 @@ enum ArgumentRule {
     return true;
   }
 
+  private static boolean packStruct(Object value, int size, Slot slot) {
+    if (!(value instanceof Record)) {
+      return PrimitiveArrays.sizeOf(value) == size && packArray(value, size, slot);
+    }
+    StructLayout layout = StructLayout.of(value.getClass());
+    if (layout.size() != size || size > slot.room) {
+      return false;
+    }
+    layout.write(slot.startValue(size), 0, value);
+    return true;
+  }
+
+  private static boolean packImage(CLParameter parameter, Object value, Slot slot) {
+    if (value instanceof CLImage image && image.getKind().suits(parameter.getTypeName())) {
+      slot.putObject(image, image.handle);
+      return true;
+    }
+    return false;
+  }
+
+  private static boolean packSampler(Object value, Slot slot) {
+    if (value instanceof CLSampler sampler) {
+      slot.putObject(sampler, sampler.handle);
+      return true;
+    }
+    return false;
+  }
+
   private static boolean packBuffer(CLParameter parameter, Object value, Slot slot) {
     if (value instanceof CLBuffer<?> buffer && suits(parameter, buffer)) {
-      slot.putBuffer(buffer);
+      slot.putObject(buffer, buffer.handle);
       return true;
     }
     return false;
@@ -173,8 +208,10 @@ enum ArgumentRule {
       return packInteger(value instanceof Boolean ? BaseType.INT : BaseType.USHORT, value, slot);
     } else if (value instanceof Float || value instanceof Double) {
       return packFloat(value, slot) || packDouble(value, slot);
+    } else if (value instanceof Record) {
+      return packStruct(value, StructLayout.of(value.getClass()).size(), slot);
     }
-    long size = Slot.sizeOfArray(value);
+    long size = PrimitiveArrays.sizeOf(value);
     return size > 0 && packArray(value, Array.getLength(value) == 3 ? size / 3 * 4 : size, slot);
   }
 }

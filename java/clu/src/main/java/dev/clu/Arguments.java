@@ -21,8 +21,11 @@ final class Arguments {
   private final ArgumentRule[] rules;
   private final Slot[] slots;
 
-  /** Keeps what is set from the garbage collector, which would release it. */
-  private final @Nullable Object[] retained;
+  /** Whether others may set arguments through the kernel's handle. */
+  boolean isExposed;
+
+  /** A bit for each of the first 64 slots that differs from what was last applied. */
+  private long changed;
 
   /** {@code layout} is where each slot starts, and then where the last one ends. */
   Arguments(String kernelName, CLParameter[] parameters, int[] layout) {
@@ -34,7 +37,6 @@ final class Arguments {
     for (int i = 0; i < slots.length; i++) {
       slots[i] = new Slot(block, layout[i], layout[i + 1]);
     }
-    retained = new Object[parameters.length];
   }
 
   /** Java passes a lone {@code null} to a varargs method as a null array. */
@@ -76,23 +78,26 @@ final class Arguments {
       throw new IllegalArgumentException(
           this + ": argument " + index + name + " " + ArgumentAdvice.explain(parameter, value));
     }
-  }
-
-  void retainAll(@Nullable Object[] values) {
-    for (int i = 0; i < values.length; i++) {
-      retain(i, values[i]);
+    if (slots[index].isChanged && index < Long.SIZE) {
+      changed |= 1L << index;
     }
   }
 
-  void retain(int index, @Nullable Object value) {
-    Object resource = value instanceof CLBuffer ? value : null;
-    if (retained[index] != resource) {
-      retained[index] = resource;
+  /** Returns a bit for each slot that the native library must read; it reads all past the 64th. */
+  long changed() {
+    return isExposed ? -1 : changed;
+  }
+
+  /** Notes that the native library has taken these slots. */
+  void applied(int from, int to) {
+    for (int i = from; i < to; i++) {
+      slots[i].applied();
+      changed &= i < Long.SIZE ? ~(1L << i) : -1;
     }
   }
 
   void releaseAll() {
-    Arrays.fill(retained, null);
+    Arrays.stream(slots).forEach(Slot::release);
   }
 
   /** Returns the kernel's signature. */

@@ -3,7 +3,9 @@ package dev.clu;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.Buffer;
-import java.util.function.LongUnaryOperator;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.function.LongFunction;
 
 /**
  * An array in a device's memory. Offsets and lengths count elements.
@@ -15,36 +17,45 @@ import java.util.function.LongUnaryOperator;
  */
 public final class CLBuffer<A> implements AutoCloseable {
   /** The longest array that every JVM can allocate. */
-  private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
+  static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
+
+  /** Records are converted this many bytes at a time. */
+  private static final int RECORD_PART_SIZE = 4 << 20;
 
   final Handle handle;
   private final CLType<A> type;
   private final long length;
 
-  /** The queue that carries its transfers, kept from the garbage collector. */
-  final CLCommandQueue home;
-
-  private CLBuffer(CLCommandQueue home, CLType<A> type, long length, LongUnaryOperator create) {
-    handle = new Handle(this, Handle.allocate(() -> create.applyAsLong(home.handle.id)));
-    this.home = home;
+  private CLBuffer(long id, CLType<A> type, long length) {
+    handle = new Handle(this, id);
     this.type = type;
     this.length = length;
   }
 
-  static <A> CLBuffer<A> zeroed(CLCommandQueue home, CLType<A> type, long length) {
+  static <A> CLBuffer<A> zeroed(CLCommandQueue home, CLType<A> type, long length, CLAccess access) {
     long size = type.bytesIn(length);
-    return new CLBuffer<>(home, type, length, queue -> zeroed(queue, size));
+    return new CLBuffer<>(home.allocate(queue -> zeroed(queue, size, access.code())), type, length);
   }
 
-  private static native long zeroed(long queue, long size);
+  private static native long zeroed(long queue, long size, int access);
 
   static <A> CLBuffer<A> copyOf(CLCommandQueue home, CLType<A> type, A array) {
     int length = type.lengthOf(requireNonNull(array, "array"));
     long size = type.bytesIn(length);
-    return new CLBuffer<>(home, type, length, queue -> copyOf(queue, array, type.getSize(), size));
+    return new CLBuffer<>(
+        home.allocate(queue -> copyOf(queue, array, type.getSize(), size)), type, length);
   }
 
   private static native long copyOf(long queue, Object array, int width, long size);
+
+  static <A> CLBuffer<A> wrap(CLCommandQueue home, long clMem, CLType<A> type) {
+    long id = home.handle.use(home, queue -> wrap(queue, clMem));
+    try (CLBuffer<byte[]> bytes = new CLBuffer<>(id, CLType.BYTE, size(id))) {
+      return bytes.as(type);
+    }
+  }
+
+  private static native long wrap(long queue, long clMem);
 
   /** Returns how many elements it holds. */
   public long getLength() {
@@ -96,10 +107,7 @@ public final class CLBuffer<A> implements AutoCloseable {
    * @throws IllegalArgumentException if it is read-only or of another element type
    */
   public void read(long offset, Buffer target) {
-    if (requireNonNull(target, "target").isReadOnly()) {
-      throw new IllegalArgumentException("can't read into a read-only NIO buffer");
-    }
-    transferNio(true, offset, target);
+    transferNio(true, offset, requireNonNull(target, "target"));
   }
 
   /**
@@ -131,6 +139,76 @@ public final class CLBuffer<A> implements AutoCloseable {
     transferNio(false, offset, requireNonNull(source, "source"));
   }
 
+  /**
+   * Repeats {@code pattern} over the whole buffer, and waits.
+   *
+   * @throws IllegalArgumentException unless its size is a power of two up to 128 bytes that divides
+   *     the buffer's
+   */
+  public void fill(A pattern) {
+    runAtHome(queue -> Commands.fill(queue, this, 0, length, pattern));
+  }
+
+  /**
+   * Copies {@code count} elements from {@code offset} to {@code target} on the device, and waits.
+   */
+  public void copyTo(long offset, CLBuffer<A> target, long targetOffset, long count) {
+    target.home().close();
+    runAtHome(queue -> Commands.copy(queue, this, offset, target, targetOffset, count));
+  }
+
+  /** Copies a rectangle or a box to one of the same size in {@code target}, and waits. */
+  public void copyTo(CLRect from, CLBuffer<A> target, CLRect to) {
+    target.home().close();
+    runAtHome(queue -> Commands.copyRect(queue, this, from, target, to));
+  }
+
+  /**
+   * Returns a buffer over {@code count} of these elements. Both must be closed, in any order.
+   *
+   * @throws IllegalArgumentException if the device can't align the start; the message has the rule
+   */
+  public CLBuffer<A> slice(long offset, long count) {
+    checkRange(offset, count, length, "a buffer");
+    return new CLBuffer<>(part(handle.id, type.bytesIn(offset), type.bytesIn(count)), type, count);
+  }
+
+  /**
+   * Returns a buffer over the same bytes, as elements of {@code other}. Both must be closed.
+   *
+   * @throws IllegalArgumentException if they aren't a whole number of those
+   */
+  public <B> CLBuffer<B> as(CLType<B> other) {
+    long size = type.bytesIn(length);
+    if (size % other.getSize() != 0) {
+      throw new IllegalArgumentException(
+          size
+              + " bytes are not a whole number of "
+              + other
+              + " elements of "
+              + other.getSize()
+              + " bytes");
+    }
+    return new CLBuffer<>(part(handle.id, 0, size), other, size / other.getSize());
+  }
+
+  /**
+   * Maps {@code count} elements into the host's memory, after all work queued on the buffer. Until
+   * the mapping is closed, the buffer and its slices refuse other work.
+   *
+   * @throws IllegalArgumentException if that is 2 GiB or more, which a {@code ByteBuffer} can't be
+   */
+  public CLMapping map(long offset, long count, CLAccess access) {
+    checkRange(offset, count, length, "a buffer");
+    return handle.use(
+        this, id -> new CLMapping(id, type.bytesIn(offset), type.bytesIn(count), access));
+  }
+
+  /** Returns its {@code cl_mem}, for other bindings. Don't release it. An empty buffer has 0. */
+  public long getHandle() {
+    return handle.raw(this);
+  }
+
   /** Frees it once the work queued on it has ended. A kernel that has it set can't be launched. */
   @Override
   public void close() {
@@ -142,7 +220,7 @@ public final class CLBuffer<A> implements AutoCloseable {
     return "CLBuffer of " + length + " " + type;
   }
 
-  private int wholeLength(A array) {
+  int wholeLength(A array) {
     int count = type.lengthOf(requireNonNull(array, "array"));
     if (count != length) {
       throw new IllegalArgumentException(
@@ -152,41 +230,99 @@ public final class CLBuffer<A> implements AutoCloseable {
     return count;
   }
 
-  private void transferArray(boolean isRead, long offset, A array, int from, int count) {
-    checkRange(from, count, type.lengthOf(requireNonNull(array, "array")), "an array");
-    checkRange(offset, count, length, "a buffer");
-    transfer(isRead, offset, array, false, from, count);
+  /** Returns an id of the queue on which a command now comes after all work on this buffer. */
+  private Handle home() {
+    return new Handle(this, catchUp(handle.id));
   }
 
-  private void transferNio(boolean isRead, long offset, Buffer buffer) {
-    NioView view = NioView.of(buffer, type);
-    int count = view.length();
-    checkRange(offset, count, length, "a buffer");
-    if (count > 0 && view.isDirectInNativeOrder()) {
-      transfer(isRead, offset, view.slice(), true, 0, count);
-    } else if (view.slice().hasArray()) {
-      transfer(isRead, offset, view.slice().array(), false, view.slice().arrayOffset(), count);
-    } else {
-      view.throughArrays(
-          isRead, type, (at, part, size) -> transfer(isRead, offset + at, part, false, 0, size));
+  private void runAtHome(LongFunction<CLEvent> command) {
+    Handle home = home();
+    try (CLEvent event = home.use(this, command)) {
+      event.await();
+    } finally {
+      home.close();
     }
   }
 
-  private void transfer(
-      boolean isRead, long offset, Object host, boolean isDirect, long from, long count) {
+  private void transferArray(boolean isRead, long offset, A array, int from, int count) {
+    HostSpan span = HostSpan.ofArray(type, array, from, count);
+    checkRange(offset, count, length, "a buffer");
+    if (type.struct == null) {
+      transfer(isRead, offset, span);
+    } else {
+      transferRecords(isRead, offset, type.struct, (Object[]) array, from, count);
+    }
+  }
+
+  private void transferRecords(
+      boolean isRead, long offset, Layout struct, Object[] records, int from, int count) {
+    int size = struct.size();
+    int step = Math.min(count, RECORD_PART_SIZE / size);
+    ByteBuffer bytes = ByteBuffer.allocate(step * size).order(ByteOrder.nativeOrder());
+    int done = 0;
+    do {
+      int part = Math.min(step, count - done);
+      for (int i = 0; !isRead && i < part; i++) {
+        struct.write(bytes, i * size, records[from + done + i]);
+      }
+      transfer(
+          handle.id,
+          (offset + done) * size,
+          isRead,
+          bytes.array(),
+          false,
+          1,
+          0,
+          (long) part * size);
+      for (int i = 0; isRead && i < part; i++) {
+        records[from + done + i] = struct.read(bytes, i * size);
+      }
+      done += part;
+    } while (done < count);
+  }
+
+  private void transferNio(boolean isRead, long offset, Buffer buffer) {
+    NioView view = NioView.of(buffer, type, isRead);
+    checkRange(offset, view.length(), length, "a buffer");
+    HostSpan span = HostSpan.ofNio(view, type);
+    if (span != null) {
+      transfer(isRead, offset, span);
+    } else {
+      view.throughArrays(
+          isRead,
+          type,
+          (at, part, count) -> transfer(isRead, offset + at, new HostSpan(part, false, 0, count)));
+    }
+  }
+
+  private void transfer(boolean isRead, long offset, HostSpan host) {
     int width = type.getSize();
-    transfer(handle.id, isRead, offset * width, host, isDirect, width, from * width, count * width);
+    transfer(
+        handle.id,
+        offset * width,
+        isRead,
+        host.memory(),
+        host.isDirect(),
+        width,
+        host.from() * width,
+        host.count() * width);
   }
 
   private native void transfer(
       long buffer,
-      boolean isRead,
       long offset,
+      boolean isRead,
       Object host,
       boolean isDirect,
       int width,
       long from,
       long size);
+
+  private static native long size(long buffer);
+
+  private native long part(long buffer, long offset, long size);
+
+  private native long catchUp(long buffer);
 
   static void checkRange(long offset, long count, long length, String what) {
     if (offset < 0 || count < 0 || count > length - offset) {

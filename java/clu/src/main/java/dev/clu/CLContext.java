@@ -17,11 +17,16 @@ public final class CLContext implements AutoCloseable {
     return devices;
   }
 
+  /** Returns its {@code cl_context}, for other bindings. Don't release it. */
+  public long getHandle() {
+    return handle.raw(this);
+  }
+
   /** Does nothing; {@link CLU#shutdown()} gives the context up. */
   @Override
   public void close() {}
 
-  /** Waits for the work on every queue. */
+  /** Waits for the work on every queue, except what waits for a user event. */
   void finish() {
     finishAll(handle.id);
   }

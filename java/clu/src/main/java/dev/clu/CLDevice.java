@@ -233,6 +233,11 @@ public final class CLDevice {
     return getInfoLong(property) != 0;
   }
 
+  /** Returns its {@code cl_device_id}, for other bindings. */
+  public long getHandle() {
+    return raw(id);
+  }
+
   /** Returns its indexes and name, such as {@code 1:0 NVIDIA H100 80GB HBM3}. */
   @Override
   public String toString() {
@@ -242,6 +247,8 @@ public final class CLDevice {
   private static native int choose(@Nullable String selector);
 
   private static native int locate(int platformIndex, int deviceIndex);
+
+  private static native long raw(int id);
 
   private static native String name(int id);
 

@@ -53,8 +53,8 @@ public final class CLKernel implements AutoCloseable {
   public void setArg(int index, @Nullable Object value) {
     synchronized (arguments) {
       arguments.pack(index, value);
-      apply(handle.id, index, index + 1);
-      arguments.retain(index, value);
+      apply(handle.id, index, index + 1, arguments.changed());
+      arguments.applied(index, index + 1);
     }
   }
 
@@ -66,8 +66,8 @@ public final class CLKernel implements AutoCloseable {
   void setArgs(@Nullable Object[] values) {
     synchronized (arguments) {
       arguments.packAll(values);
-      apply(handle.id, 0, values.length);
-      arguments.retainAll(values);
+      apply(handle.id, 0, values.length, arguments.changed());
+      arguments.applied(0, values.length);
     }
   }
 
@@ -102,6 +102,18 @@ public final class CLKernel implements AutoCloseable {
     return Arrays.copyOfRange(limits, REQUIRED_LOCAL_SIZE, limits.length);
   }
 
+  /**
+   * Returns its {@code cl_kernel}, for other bindings. From now on every argument that is set
+   * reaches the driver, changed or not, and a launch trusts that the others were set through the
+   * handle.
+   */
+  public long getHandle() {
+    synchronized (arguments) {
+      arguments.isExposed = true;
+      return handle.raw(this);
+    }
+  }
+
   /** Returns whether it has been closed. */
   public boolean isReleased() {
     return handle.isClosed();
@@ -132,7 +144,7 @@ public final class CLKernel implements AutoCloseable {
 
   private native void attach(long kernel, ByteBuffer block);
 
-  private native void apply(long kernel, int from, int to);
+  private native void apply(long kernel, int from, int to, long changed);
 
   private native long[] limits(long kernel, int device);
 

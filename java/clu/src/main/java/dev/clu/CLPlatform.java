@@ -103,12 +103,19 @@ public final class CLPlatform {
     return getInfoLong(property) != 0;
   }
 
+  /** Returns its {@code cl_platform_id}, for other bindings. */
+  public long getHandle() {
+    return raw(index);
+  }
+
   @Override
   public String toString() {
     return getName();
   }
 
   private static native int[] deviceCounts();
+
+  private static native long raw(int index);
 
   private static native String name(int index);
 

@@ -136,6 +136,14 @@ public final class CLProgram implements AutoCloseable {
     return ByteBuffer.wrap(binary(handle.id, requireNonNull(device, "device").id, false));
   }
 
+  /**
+   * Returns its {@code cl_program}, for other bindings. It is the latest build's, and valid until
+   * the next.
+   */
+  public long getHandle() {
+    return handle.raw(this);
+  }
+
   /** Releases it. The compiled code stays until its last kernel is closed too. */
   @Override
   public void close() {

@@ -1,6 +1,8 @@
 package dev.clu;
 
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <A> the Java array that holds such elements
  */
+@SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.
 public final class CLType<A> {
   /** {@code char} and {@code uchar}. A byte buffer suits a pointer of any type. */
   public static final CLType<byte[]> BYTE = new CLType<>("BYTE", byte[].class, 1);
@@ -31,6 +34,10 @@ public final class CLType<A> {
   public static final CLType<double[]> DOUBLE = new CLType<>("DOUBLE", double[].class, 8);
 
   final Class<A> arrayClass;
+
+  /** Null for numbers. */
+  final @Nullable StructLayout struct;
+
   private final String name;
   private final int size;
 
@@ -38,6 +45,38 @@ public final class CLType<A> {
     this.name = name;
     this.arrayClass = arrayClass;
     this.size = size;
+    struct =
+        arrayClass.getComponentType().isRecord()
+            ? StructLayout.of(arrayClass.getComponentType())
+            : null;
+  }
+
+  /**
+   * Returns the type of a C struct with {@code record}'s components as its fields, in OpenCL's
+   * layout. They may be primitive numbers, records, and arrays marked {@link CLVector} or {@link
+   * CLArray}. Such a record may also be passed by value.
+   *
+   * @throws IllegalArgumentException if a component has no form in OpenCL C
+   */
+  @SuppressWarnings("unchecked") // The array class of R is R[].
+  public static <R extends Record> CLType<R[]> of(Class<R> record) {
+    return new CLType<>(
+        record.getSimpleName(), (Class<R[]>) record.arrayType(), StructLayout.of(record).size());
+  }
+
+  /** Returns the bytes of {@code array} as the device would hold them. */
+  byte[] encode(A array) {
+    int length = lengthOf(array);
+    ByteBuffer bytes =
+        ByteBuffer.allocate(Math.multiplyExact(length, size)).order(ByteOrder.nativeOrder());
+    if (struct == null) {
+      PrimitiveArrays.put(bytes, array);
+    } else {
+      for (int i = 0; i < length; i++) {
+        struct.write(bytes, i * size, Array.get(array, i));
+      }
+    }
+    return bytes.array();
   }
 
   /** Returns the type that holds numbers of {@code base}; null if it isn't a number. */
@@ -80,6 +119,18 @@ public final class CLType<A> {
               .formatted(this, arrayClass.getSimpleName(), array.getClass().getSimpleName()));
     }
     return Array.getLength(array);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof CLType<?> type
+        && arrayClass == type.arrayClass
+        && name.equals(type.name);
+  }
+
+  @Override
+  public int hashCode() {
+    return arrayClass.hashCode();
   }
 
   @Override

@@ -55,7 +55,7 @@ public final class CLU implements AutoCloseable {
   private CLU(List<CLDevice> devices, long @Nullable [] properties) {
     context = new CLContext(devices, properties == null ? new long[0] : properties);
     try {
-      queue = new CLCommandQueue(context, devices.get(0), true);
+      queue = new CLCommandQueue(context, devices.get(0), true, List.of());
     } catch (RuntimeException e) {
       context.handle.close();
       throw e;
@@ -128,7 +128,22 @@ public final class CLU implements AutoCloseable {
 
   /** Returns a new queue, set up exactly like the default one, that the caller closes. */
   public CLCommandQueue createCommandQueue() {
-    return new CLCommandQueue(getContext(), getDevice(), false);
+    return createCommandQueue(getDevice());
+  }
+
+  /**
+   * Returns a new queue for any of the context's devices, that the caller closes.
+   *
+   * @throws UnsupportedOperationException if the device lacks an option
+   */
+  public CLCommandQueue createCommandQueue(CLDevice device, CLCommandQueue.Option... options) {
+    return new CLCommandQueue(
+        getContext(), requireNonNull(device, "device"), false, List.of(options));
+  }
+
+  /** Returns a new event that commands can wait for, and that the caller decides. */
+  public CLUserEvent createUserEvent() {
+    return new CLUserEvent(getContext());
   }
 
   /** Returns whether kernels on the default queue's device can compute with {@code double}. */
@@ -237,7 +252,68 @@ public final class CLU implements AutoCloseable {
    * @throws CLException if the device has no room even after forgotten buffers are collected
    */
   public <A> CLBuffer<A> createMem(CLType<A> type, long length) {
-    return CLBuffer.zeroed(getCommandQueue(), requireNonNull(type, "type"), length);
+    return createMem(type, length, CLAccess.READ_WRITE);
+  }
+
+  /** Returns a new buffer of zeros, with a promise of what kernels will do with it. */
+  public <A> CLBuffer<A> createMem(CLType<A> type, long length, CLAccess access) {
+    return CLBuffer.zeroed(
+        getCommandQueue(), requireNonNull(type, "type"), length, requireNonNull(access, "access"));
+  }
+
+  /**
+   * Returns a buffer that retains a {@code cl_mem} of this context that was made elsewhere. The
+   * handle can't be checked: a wrong one may crash the JVM.
+   *
+   * @throws IllegalArgumentException if its size is not a whole number of elements
+   */
+  public <A> CLBuffer<A> wrapMem(long clMem, CLType<A> type) {
+    return CLBuffer.wrap(getCommandQueue(), clMem, requireNonNull(type, "type"));
+  }
+
+  /**
+   * Returns {@code size} zero bytes of pinned host memory, in the native order. Transfers to and
+   * from it run at the full speed of the bus. It is freed once it and all its views are
+   * unreachable.
+   */
+  public ByteBuffer createPinnedMemory(int size) {
+    return NativeMemory.pinned(getCommandQueue(), size);
+  }
+
+  /**
+   * Returns a new 2D image of zeros.
+   *
+   * @throws UnsupportedOperationException if the device has no images, or not this format
+   * @throws IllegalArgumentException if a size is outside the device's limits
+   */
+  public CLImage createImage2D(CLImageFormat format, int width, int height) {
+    return new CLImage(getCommandQueue(), CLImage.Kind.IMAGE_2D, format, width, height, 1);
+  }
+
+  /** Does {@link #createImage2D} for a 3D image. */
+  public CLImage createImage3D(CLImageFormat format, int width, int height, int depth) {
+    return new CLImage(getCommandQueue(), CLImage.Kind.IMAGE_3D, format, width, height, depth);
+  }
+
+  /** Does {@link #createImage2D} for an array of 2D images. */
+  public CLImage createImageArray(CLImageFormat format, int width, int height, int layers) {
+    return new CLImage(
+        getCommandQueue(), CLImage.Kind.IMAGE_2D_ARRAY, format, width, height, layers);
+  }
+
+  /** Returns the formats that images of {@code kind} may have; none if there are no images. */
+  public List<CLImageFormat> getImageFormats(CLImage.Kind kind) {
+    return CLImage.formats(getContext(), kind);
+  }
+
+  /**
+   * Returns a new sampler.
+   *
+   * @param normalised whether coordinates run from 0 to 1, and not in pixels
+   */
+  public CLSampler createSampler(
+      boolean normalised, CLSampler.Addressing addressing, CLSampler.Filter filter) {
+    return new CLSampler(getContext(), normalised, addressing, filter);
   }
 
   /**
@@ -252,7 +328,9 @@ public final class CLU implements AutoCloseable {
    *   <li>A {@code global} or {@code constant} pointer takes a {@link CLBuffer} of its element type
    *       that holds whole vectors, a byte buffer, or null.
    *   <li>A {@code local} pointer takes a {@link CLLocal}.
-   *   <li>A struct takes an array of its size, and a pointer to one takes any buffer.
+   *   <li>A struct takes a {@linkplain CLType#of record} or an array of its size, and a pointer to
+   *       one takes any buffer.
+   *   <li>An image takes a {@link CLImage} of its kind, and a sampler a {@link CLSampler}.
    * </ul>
    *
    * @param args one for each parameter; a null array is one null argument
@@ -265,7 +343,8 @@ public final class CLU implements AutoCloseable {
 
   /**
    * Waits for queued work, gives up the context and the default queue, and refuses new work from
-   * then on. Kernels and buffers remain their owner's to close, and buffers stay readable.
+   * then on. Kernels and buffers remain their owner's to close, and buffers stay readable. Work
+   * that waits for a user event is not waited for, and runs if that is completed.
    *
    * @throws CLException if queued work failed; the CLU is shut down all the same
    */

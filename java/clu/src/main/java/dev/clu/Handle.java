@@ -50,6 +50,12 @@ final class Handle {
     }
   }
 
+  long raw(Object owner) {
+    return use(owner, Handle::raw);
+  }
+
+  private static native long raw(long id);
+
   void close() {
     closed = true;
     cleanable.clean();

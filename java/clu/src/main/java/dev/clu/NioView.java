@@ -22,7 +22,10 @@ record NioView(Buffer slice, Class<?> arrayClass, ByteOrder order, Bulk get, Bul
     void move(int at, Object array, int count);
   }
 
-  static NioView of(Buffer buffer, CLType<?> type) {
+  static NioView of(Buffer buffer, CLType<?> type, boolean isRead) {
+    if (buffer.isReadOnly() && isRead) {
+      throw new IllegalArgumentException("can't read into a read-only NIO buffer");
+    }
     Buffer slice = buffer.slice();
     NioView view = slice instanceof CharBuffer ? null : of(slice);
     if (view == null || view.arrayClass != type.arrayClass) {

@@ -1,8 +1,8 @@
 package dev.clu;
 
-import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
 
 /** One parameter's place in the block that the native library reads; see {@code arguments.rs}. */
 final class Slot {
@@ -10,7 +10,7 @@ final class Slot {
 
   private static final int VALUE = 0;
   private static final int NULL = 1;
-  private static final int BUFFER = 2;
+  private static final int OBJECT = 2;
   private static final int LOCAL = 3;
   private static final int LOCAL_PER_ITEM = 4;
 
@@ -19,6 +19,19 @@ final class Slot {
 
   /** The most bytes that a value may have. */
   final int room;
+
+  /** Whether it has been written since the native library last took it. */
+  boolean isChanged;
+
+  private long header = -1;
+  private long word;
+
+  /**
+   * The objects in the block and in the kernel, kept from the collector, which would release them.
+   */
+  private @Nullable Object written;
+
+  private @Nullable Object retained;
 
   Slot(ByteBuffer block, int start, int end) {
     this.block = block;
@@ -35,8 +48,28 @@ final class Slot {
     put(NULL, 0, 0);
   }
 
-  void putBuffer(CLBuffer<?> buffer) {
-    put(BUFFER, 0, buffer.handle.id);
+  void putObject(Object owner, Handle handle) {
+    put(OBJECT, 0, handle.id);
+    // The native library names a closed object, if it is made to look.
+    isChanged |= handle.isClosed();
+    if (isChanged) {
+      written = owner;
+    }
+  }
+
+  void applied() {
+    if (isChanged) {
+      isChanged = false;
+      if (written != null || retained != null) {
+        written = (int) header == OBJECT ? written : null;
+        retained = written;
+      }
+    }
+  }
+
+  void release() {
+    written = null;
+    retained = null;
   }
 
   void putLocal(CLLocal local) {
@@ -45,48 +78,29 @@ final class Slot {
 
   /** Writes an array of numbers as a value of {@code size} bytes, with zeros after its end. */
   void putArray(Object array, int size) {
-    ByteBuffer value = startValue(size);
-    if (array instanceof float[] floats) {
-      value.asFloatBuffer().put(floats);
-    } else if (array instanceof int[] ints) {
-      value.asIntBuffer().put(ints);
-    } else if (array instanceof double[] doubles) {
-      value.asDoubleBuffer().put(doubles);
-    } else if (array instanceof long[] longs) {
-      value.asLongBuffer().put(longs);
-    } else if (array instanceof short[] shorts) {
-      value.asShortBuffer().put(shorts);
-    } else {
-      value.put((byte[]) array);
-    }
+    PrimitiveArrays.put(startValue(size), array);
   }
 
   /** Returns {@code size} zeroed bytes for the caller to write the value into. */
   ByteBuffer startValue(int size) {
     put(VALUE, size, 0);
-    for (int at = Long.BYTES; at < size; at += Long.BYTES) {
+    // The value is written past the remembered word, which must never match again.
+    header = -1;
+    isChanged = true;
+    for (int at = 0; at < size; at += Long.BYTES) {
       block.putLong(start + HEADER + at, 0);
     }
     return block.slice(start + HEADER, size).order(ByteOrder.nativeOrder());
   }
 
-  /** Returns the bytes in {@code value} if it is an array of numbers, and otherwise -1. */
-  static long sizeOfArray(Object value) {
-    int width = 0;
-    if (value instanceof float[] || value instanceof int[]) {
-      width = Integer.BYTES;
-    } else if (value instanceof double[] || value instanceof long[]) {
-      width = Long.BYTES;
-    } else if (value instanceof short[]) {
-      width = Short.BYTES;
-    } else if (value instanceof byte[]) {
-      width = Byte.BYTES;
+  private void put(int tag, int size, long newWord) {
+    long newHeader = (long) size << Integer.SIZE | tag;
+    if (newHeader != header || newWord != word) {
+      header = newHeader;
+      word = newWord;
+      isChanged = true;
+      block.putLong(start, newHeader);
+      block.putLong(start + HEADER, newWord);
     }
-    return width == 0 ? -1 : (long) width * Array.getLength(value);
-  }
-
-  private void put(int tag, int size, long word) {
-    block.putLong(start, (long) size << Integer.SIZE | tag);
-    block.putLong(start + HEADER, word);
   }
 }

@@ -181,7 +181,7 @@ class ArgumentsTest extends OnDevice {
       CLKernel saxpy = saxpy();
       assertThatThrownBy(() -> saxpy.setArg("x", other.createMem(new float[1])))
           .isInstanceOf(IllegalArgumentException.class)
-          .hasMessageContaining("'x' is a buffer of another context");
+          .hasMessageContaining("'x' belongs to another context");
       assertThatThrownBy(() -> other.getCommandQueue().launch(saxpy, ONE))
           .isInstanceOf(IllegalArgumentException.class)
           .hasMessageContaining("belongs to another context");

@@ -83,9 +83,9 @@ class ProgramsTest extends OnDevice {
     CLProgram program = build(SAXPY + "kernel void nothing() {}");
     queue.launch(program.createKernel("nothing"), ONE);
     CLBuffer<float[]> y = clu.createMem(new float[] {1});
-queue.launch(program.createKernel("saxpy"), ONE, 2f, y, y);
-assertThat(y.read()).containsExactly(3);
-}
+    queue.launch(program.createKernel("saxpy"), ONE, 2f, y, y);
+    assertThat(y.read()).containsExactly(3);
+  }
 
   @Test
   void allKernelsDescribeThemselves() {

@@ -1,0 +1,54 @@
+package dev.clu;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Part of a {@link CLBuffer} in the host's memory. On a CPU device it is the buffer's own memory;
+ * elsewhere it is a copy, which closing writes back.
+ */
+public final class CLMapping implements AutoCloseable {
+  private final CLAccess access;
+
+  /** Null once closed, so that a closed mapping doesn't keep the memory. */
+  private @Nullable NativeMemory memory;
+
+  CLMapping(long buffer, long offset, long size, CLAccess access) {
+    if (size > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "a mapping may be " + Integer.MAX_VALUE + " bytes, not " + size + "; map it in parts");
+    }
+    this.access = access;
+    memory = new NativeMemory(open(buffer, offset, (int) size, access.code()), (int) size);
+  }
+
+  /**
+   * Returns the mapped bytes, in the native order; read-only if the mapping is. After {@link
+   * #close()} their contents are undefined, but the memory stays valid while they are reachable.
+   */
+  public synchronized ByteBuffer getBytes() {
+    if (memory == null) {
+      throw new IllegalStateException("the mapping has been closed");
+    }
+    ByteBuffer bytes = memory.bytes;
+    return (access == CLAccess.READ_ONLY ? bytes.asReadOnlyBuffer() : bytes.duplicate())
+        .order(ByteOrder.nativeOrder());
+  }
+
+  /** Gives the range back to the device, with what was written. */
+  @Override
+  public synchronized void close() {
+    if (memory != null) {
+      try {
+        unmap(memory.handle.id);
+      } finally {
+        memory = null;
+      }
+    }
+  }
+
+  private static native long open(long buffer, long offset, int size, int access);
+
+  private native void unmap(long mapping);
+}
