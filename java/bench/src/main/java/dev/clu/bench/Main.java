@@ -9,7 +9,7 @@ import picocli.CommandLine.ScopeType;
     name = "bench",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {StartupCommand.class, SelectionCommand.class})
+    subcommands = {PeersCommand.class, StartupCommand.class, SelectionCommand.class})
 public final class Main {
   private Main() {}
 

@@ -22,7 +22,7 @@ class CheckTest {
     Files.writeString(headers.resolve("h.h"), "typedef T real;");
     String file =
         file(
-            """
+"""
             #include <h.h>
             #warning mind the gap
             kernel void a(global real* x) {

@@ -1,0 +1,49 @@
+package dev.clu.bench;
+
+import dev.clu.CLCommandQueue;
+import dev.clu.CLU;
+import org.jocl.NativePointerObject;
+import org.jocl.cl_command_queue;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+
+/**
+ * One context and queue that all three bindings use, so that only the binding differs. A benchmark
+ * is named for its work and then its binding.
+ */
+@State(Scope.Thread)
+public abstract class Bench {
+  final CLU clu = CLU.open();
+  final CLCommandQueue queue = clu.getCommandQueue();
+  final long rawQueue = queue.getHandle();
+  final cl_command_queue joclQueue = forJocl(new cl_command_queue(), rawQueue);
+
+  /** For JMH. */
+  protected Bench() {}
+
+  /** Closes the device. */
+  @TearDown
+  public void close() {
+    clu.close();
+  }
+
+  /** JOCL has no public way to take a handle. */
+  static <T extends NativePointerObject> T forJocl(T object, long handle) {
+    try {
+      var field = NativePointerObject.class.getDeclaredField("nativePointer");
+      field.setAccessible(true);
+      field.setLong(object, handle);
+      return object;
+    } catch (ReflectiveOperationException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** A peer's failed call would otherwise pass for a fast one. */
+  static void check(int status) {
+    if (status != 0) {
+      throw new IllegalStateException("OpenCL status " + status);
+    }
+  }
+}
