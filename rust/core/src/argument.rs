@@ -1,15 +1,16 @@
 //! A kernel argument, as it is given and as the kernel remembers it.
 
 use std::ffi::c_void;
+use std::ops::Range;
 use std::ptr;
 use std::sync::{Arc, Weak};
 
-use opencl3::kernel::set_kernel_arg;
 use opencl3::types::cl_kernel;
 use smallvec::SmallVec;
 
 use crate::buffer::Buffer;
 use crate::context::Context;
+use crate::driver::call;
 use crate::image::Sampler;
 use crate::signature::{Parameter, Space, Type};
 
@@ -30,25 +31,54 @@ pub enum Argument<'a> {
     LocalPerItem(u64),
 }
 
-impl<'a> Argument<'a> {
-    /// Whether the driver would read it as what it is. Given the wrong kind, drivers follow a
-    /// number as a pointer, or copy past the end of a value.
-    #[inline]
-    pub(crate) fn suits(&self, parameter: &Parameter, size: Option<usize>) -> bool {
-        match (self, parameter.space, &parameter.resolved) {
-            (_, Space::Unknown, _) => true,
-            (Self::Sampler(_), _, resolved) => matches!(resolved, Type::Sampler),
-            (Self::Buffer(buffer), _, Type::Image) => buffer.is_image,
-            (_, _, Type::Image | Type::Sampler | Type::Unsupported) => false,
-            (Self::Value(bytes), Space::Private, _) => size.is_none_or(|size| size == bytes.len()),
-            (Self::Buffer(buffer), Space::Global | Space::Constant, _) => !buffer.is_image,
-            (Self::Null, Space::Global | Space::Constant, _)
-            | (Self::Local(_) | Self::LocalPerItem(_), Space::Local, _) => true,
-            _ => false,
+/// The arguments that the driver would read as what they are. Given the wrong kind, drivers follow
+/// a number as a pointer, or copy past the end of a value.
+#[derive(Default)]
+pub(crate) struct Accepted {
+    value_sizes: Range<usize>,
+    buffer: bool,
+    image: bool,
+    sampler: bool,
+    local: bool,
+}
+
+impl Accepted {
+    pub(crate) fn by(parameter: &Parameter) -> Self {
+        let (nothing, any_size) = (Self::default(), 1..usize::MAX);
+        match (parameter.space, &parameter.resolved) {
+            (Space::Unknown, _) => Self {
+                value_sizes: any_size,
+                buffer: true,
+                image: true,
+                sampler: true,
+                local: true,
+            },
+            (_, Type::Unsupported) => nothing,
+            (_, Type::Image) => Self { image: true, ..nothing },
+            (_, Type::Sampler) => Self { sampler: true, ..nothing },
+            (Space::Private, resolved) => Self {
+                value_sizes: resolved.size().map_or(any_size, |size| size..size + 1),
+                ..nothing
+            },
+            (Space::Global | Space::Constant, _) => Self { buffer: true, ..nothing },
+            (Space::Local, _) => Self { local: true, ..nothing },
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(crate) fn includes(&self, argument: Argument) -> bool {
+        match argument {
+            Argument::Value(bytes) => self.value_sizes.contains(&bytes.len()),
+            Argument::Buffer(buffer) if buffer.is_image => self.image,
+            Argument::Buffer(_) | Argument::Null => self.buffer,
+            Argument::Sampler(_) => self.sampler,
+            Argument::Local(_) | Argument::LocalPerItem(_) => self.local,
+        }
+    }
+}
+
+impl<'a> Argument<'a> {
+    #[inline(always)]
     pub(crate) fn context(&self) -> Option<&'a Arc<Context>> {
         match self {
             Self::Buffer(buffer) => Some(buffer.home().context()),
@@ -59,7 +89,7 @@ impl<'a> Argument<'a> {
 
     /// # Safety
     /// The caller holds the kernel's lock, and the argument suits the parameter.
-    #[inline]
+    #[inline(always)]
     pub(crate) unsafe fn send(self, kernel: cl_kernel, index: usize) -> Result<(), i32> {
         let handle = match self {
             Self::Buffer(buffer) => buffer.raw(),
@@ -76,8 +106,8 @@ impl<'a> Argument<'a> {
             // The size is known only at launch.
             Self::LocalPerItem(_) => return Ok(()),
         };
-        // SAFETY: `value` points to `size` bytes, or is null for local memory.
-        unsafe { set_kernel_arg(kernel, index as u32, size, value) }
+
+        call!(clSetKernelArg(kernel, index as u32, size, value))
     }
 }
 
@@ -96,25 +126,29 @@ pub(crate) enum Bound {
 
 impl Bound {
     /// A weak reference keeps an address from being reused, so addresses can be compared.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is(&self, argument: Argument) -> bool {
-        match (self, argument) {
-            (Self::Value(old), Argument::Value(new)) => same_bytes(old, new),
-            (Self::Null, Argument::Null) => true,
-            (Self::Buffer(old), Argument::Buffer(new)) => old.as_ptr() == Arc::as_ptr(new),
-            (Self::Sampler(old), Argument::Sampler(new)) => old.as_ptr() == Arc::as_ptr(new),
-            (Self::Local(old), Argument::Local(new))
-            | (Self::LocalPerItem(old), Argument::LocalPerItem(new)) => *old == new,
-            _ => false,
+        match argument {
+            Argument::Value(new) => matches!(self, Self::Value(old) if same_bytes(old, new)),
+            Argument::Null => matches!(self, Self::Null),
+            Argument::Buffer(new) => {
+                matches!(self, Self::Buffer(old) if old.as_ptr() == Arc::as_ptr(new))
+            }
+            Argument::Sampler(new) => {
+                matches!(self, Self::Sampler(old) if old.as_ptr() == Arc::as_ptr(new))
+            }
+            Argument::Local(new) => matches!(self, Self::Local(old) if *old == new),
+            Argument::LocalPerItem(new) => matches!(self, Self::LocalPerItem(old) if *old == new),
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn set(&mut self, argument: Argument) {
         *self = match (&mut *self, argument) {
-            (Self::Value(old), Argument::Value(new)) if old.len() == new.len() => {
-                return old.copy_from_slice(new);
+            (Self::Value(old), Argument::Value(new)) if old.len() == 4 && new.len() == 4 => {
+                return old[..4].copy_from_slice(&new[..4]);
             }
+            (Self::Buffer(old), Argument::Buffer(new)) => return *old = Arc::downgrade(new),
             (_, Argument::Value(bytes)) => Self::Value(SmallVec::from_slice(bytes)),
             (_, Argument::Null) => Self::Null,
             (_, Argument::Buffer(buffer)) => Self::Buffer(Arc::downgrade(buffer)),
@@ -139,7 +173,7 @@ impl Bound {
 }
 
 /// Most values are four bytes, which isn't worth a call to `memcmp`.
-#[inline]
+#[inline(always)]
 fn same_bytes(old: &[u8], new: &[u8]) -> bool {
     match (<[u8; 4]>::try_from(old), <[u8; 4]>::try_from(new)) {
         (Ok(old), Ok(new)) => old == new,

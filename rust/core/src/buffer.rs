@@ -252,11 +252,13 @@ impl Buffer {
     }
 
     /// The queue that carries its blocking commands.
+    #[inline]
     pub fn home(&self) -> &Arc<Queue> {
         &self.storage.home
     }
 
     /// The whole allocation. Commands use that, since drivers' sub-buffers are less well tried.
+    #[inline]
     pub(crate) fn root(&self) -> cl_mem {
         self.storage.handle.as_ref().map_or(ptr::null_mut(), Owned::raw)
     }
@@ -267,6 +269,7 @@ impl Buffer {
     }
 
     /// The driver's handle; null for an empty buffer, which is what a kernel then sees.
+    #[inline]
     pub fn raw(&self) -> cl_mem {
         if self.size == 0 {
             ptr::null_mut()

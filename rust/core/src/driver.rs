@@ -1,17 +1,26 @@
 //! Ownership of the driver's objects, and direct calls into it.
 
 use std::ffi::c_void;
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use opencl3::{command_queue, context::context, event, kernel, memory, program};
 
 use crate::status;
 
+/// The loader's functions, if there is a loader.
+#[inline]
+pub(crate) fn api() -> Option<&'static cl3::OpenCl> {
+    static API: LazyLock<Option<&'static cl3::OpenCl>> =
+        LazyLock::new(|| cl3::load_library().as_deref().ok());
+    *API
+}
+
 /// Calls an OpenCL function that returns a status, as `Result<(), i32>`. `opencl3`'s wrappers of
 /// the enqueue functions always make an event, which is a large part of a small launch's cost.
 macro_rules! call {
     ($function:ident($($argument:expr),* $(,)?)) => {
-        match cl3::load_library().as_ref().ok().and_then(|api| api.$function($($argument),*)) {
+        match $crate::driver::api().and_then(|api| api.$function($($argument),*)) {
             Some(opencl3::error_codes::CL_SUCCESS) => Ok(()),
             Some(code) => Err(code),
             None => Err(opencl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE),
@@ -24,7 +33,7 @@ pub(crate) use call;
 macro_rules! create {
     ($function:ident($($argument:expr),* $(,)?)) => {{
         let mut code = opencl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE;
-        let created = cl3::load_library().as_ref().ok().and_then(|api| api.$function($($argument,)* &raw mut code));
+        let created = $crate::driver::api().and_then(|api| api.$function($($argument,)* &raw mut code));
         let created = created.filter(|_| code == opencl3::error_codes::CL_SUCCESS).ok_or(code);
         $crate::error::Called::called(created, stringify!($function))
     }};

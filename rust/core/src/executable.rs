@@ -105,6 +105,7 @@ impl Executable {
     }
 
     /// The context that it belongs to.
+    #[inline]
     pub fn context(&self) -> &Arc<Context> {
         &self.target.context
     }

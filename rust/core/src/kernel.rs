@@ -10,7 +10,7 @@ use opencl3::types::cl_kernel;
 use parking_lot::{Mutex, MutexGuard};
 use smallvec::SmallVec;
 
-use crate::argument::{Argument, Bound};
+use crate::argument::{Accepted, Argument, Bound};
 use crate::backlog::Work;
 use crate::buffer::Buffer;
 use crate::device::Device;
@@ -72,8 +72,7 @@ struct State {
 pub struct Kernel {
     handle: Owned,
     signature: Signature,
-    /// The size of each parameter's type, where known.
-    sizes: Vec<Option<usize>>,
+    accepted: Vec<Accepted>,
     /// In the order of the executable's devices.
     limits: Vec<Limits>,
     state: Mutex<State>,
@@ -90,8 +89,7 @@ impl Kernel {
             .iter()
             .map(|device| Limits::query(handle.raw(), device))
             .collect::<Result<_>>()?;
-        let sizes =
-            signature.parameters.iter().map(|parameter| parameter.resolved.size()).collect();
+        let accepted = signature.parameters.iter().map(Accepted::by).collect();
         let state = Mutex::new(State {
             bound: vec![Bound::Unset; signature.parameters.len()],
             is_stale: false,
@@ -100,7 +98,7 @@ impl Kernel {
         Ok(Arc::new(Self {
             handle,
             signature,
-            sizes,
+            accepted,
             limits,
             state,
             executable: executable.clone(),
@@ -173,38 +171,48 @@ pub(crate) struct Launch {
 }
 
 impl LockedKernel<'_> {
-    /// Sets the parameters at the given indexes. All are checked before any is set, and those that
-    /// haven't changed don't reach the driver.
-    #[inline]
-    pub fn set(&mut self, arguments: &[(usize, Argument)]) -> Result<()> {
-        let Kernel { signature, sizes, executable, .. } = &**self.kernel;
-        for &(index, argument) in arguments {
-            let Some(parameter) = signature.parameters.get(index) else {
-                fail!(Argument, "{signature} has no argument {index}")
-            };
-            if !argument.suits(parameter, sizes[index]) {
-                fail!(Argument, "{} is of the wrong kind or size", signature.argument(index));
-            }
-            if argument.context().is_some_and(|context| !Arc::ptr_eq(context, executable.context()))
-            {
-                fail!(
-                    Argument,
-                    "{} belongs to another context; create it with the kernel's CLU",
-                    signature.argument(index)
-                );
-            }
+    /// Fails if [`Self::set`] would refuse, so that a caller can check several before it sets any.
+    #[inline(always)]
+    pub fn check(&self, index: usize, argument: Argument) -> Result<()> {
+        let is_own = argument
+            .context()
+            .is_none_or(|context| Arc::ptr_eq(context, self.kernel.executable.context()));
+        if is_own
+            && self.kernel.accepted.get(index).is_some_and(|accepted| accepted.includes(argument))
+        {
+            Ok(())
+        } else {
+            self.refuse(index, is_own)
         }
-        for &(index, argument) in arguments {
-            if self.state.is_exposed || !self.state.bound[index].is(argument) {
-                self.send(index, argument)
-                    .inspect_err(|_| self.state.bound[index] = Bound::Unset)?;
-                self.state.bound[index].set(argument);
-            }
+    }
+
+    #[cold]
+    fn refuse(&self, index: usize, is_own: bool) -> Result<()> {
+        let signature = &self.kernel.signature;
+        if index >= signature.parameters.len() {
+            fail!(Argument, "{signature} has no argument {index}");
+        }
+        let problem = if is_own {
+            "is of the wrong kind or size"
+        } else {
+            "belongs to another context; create it with the kernel's CLU"
+        };
+        fail!(Argument, "{} {problem}", signature.argument(index))
+    }
+
+    /// Sets one parameter. If it hasn't changed, the driver isn't called. Inlined where the argument's
+    /// kind is known, this is a few comparisons.
+    #[inline(always)]
+    pub fn set(&mut self, index: usize, argument: Argument) -> Result<()> {
+        self.check(index, argument)?;
+        if self.state.is_exposed || !self.state.bound[index].is(argument) {
+            self.send(index, argument).inspect_err(|_| self.state.bound[index] = Bound::Unset)?;
+            self.state.bound[index].set(argument);
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn send(&self, index: usize, argument: Argument) -> Result<()> {
         // SAFETY: the lock is held, and every argument was checked when it was set.
         unsafe { argument.send(self.raw(), index) }
@@ -355,6 +363,7 @@ impl LockedKernel<'_> {
         anyhow::Error::new(fault).context(format!("can't launch {}", self.kernel.signature.name))
     }
 
+    #[inline]
     fn raw(&self) -> cl_kernel {
         self.kernel.handle.raw()
     }

@@ -123,6 +123,7 @@ impl Queue {
     }
 
     /// The context that it belongs to.
+    #[inline]
     pub fn context(&self) -> &Arc<Context> {
         &self.context
     }

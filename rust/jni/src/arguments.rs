@@ -5,15 +5,13 @@
 use std::ops::Range;
 use std::slice;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::Result;
 use bytemuck::pod_read_unaligned;
 use clu_core::argument::Argument;
-use clu_core::fail;
+
 use clu_core::signature::{Parameter, Signature, Space};
 use jni::JNIEnv;
 use jni::objects::{GlobalRef, JByteBuffer};
-
-use crate::handle::{Entry, Table};
 
 const HEADER: usize = 8;
 /// The room for a value whose size isn't known: the least that OpenCL promises for all arguments together.
@@ -61,33 +59,46 @@ impl Block {
         })
     }
 
-    /// The argument in the slot that spans `slot`.
-    #[inline]
-    pub fn read<'a>(
-        &'a self,
-        slot: Range<usize>,
-        table: &'a Table,
-        describe: impl Fn() -> String,
-    ) -> Result<Argument<'a>> {
+    #[inline(always)]
+    pub fn slot(&self, span: Range<usize>) -> Slot<'_> {
         // SAFETY: the buffer is alive, and Java holds the kernel's lock, under which alone it writes.
-        let bytes = &unsafe { slice::from_raw_parts(self.address, self.size) }[slot];
-        let [tag, size]: [u32; 2] = pod_read_unaligned(&bytes[..HEADER]);
-        let word: u64 = pod_read_unaligned(&bytes[HEADER..HEADER + 8]);
-        Ok(match tag {
-            VALUE => {
-                ensure!(size as usize <= bytes.len() - HEADER, "a value overflows its slot");
-                Argument::Value(&bytes[HEADER..HEADER + size as usize])
-            }
+        let (header, content) =
+            unsafe { slice::from_raw_parts(self.address, self.size) }[span].split_at(HEADER);
+        let [tag, size]: [u32; 2] = pod_read_unaligned(header);
+        Slot { tag, size: size as usize, content }
+    }
+}
+
+/// One parameter's argument: a value, an object, or something else.
+pub struct Slot<'a> {
+    tag: u32,
+    size: usize,
+    content: &'a [u8],
+}
+
+impl<'a> Slot<'a> {
+    #[inline(always)]
+    pub fn value(&self) -> Option<&'a [u8]> {
+        (self.tag == VALUE).then(|| &self.content[..self.size])
+    }
+
+    /// The id of a buffer, an image or a sampler.
+    #[inline(always)]
+    pub fn object(&self) -> Option<i64> {
+        (self.tag == OBJECT).then(|| self.word() as i64)
+    }
+
+    pub fn other(&self) -> Argument<'static> {
+        match self.tag {
             NULL => Argument::Null,
-            OBJECT => match table.entry(word as i64) {
-                Some(Entry::Buffer(buffer)) => Argument::Buffer(buffer),
-                Some(Entry::Image(image)) => Argument::Buffer(image.memory()),
-                Some(Entry::Sampler(sampler)) => Argument::Sampler(sampler),
-                _ => fail!(State, "{} has been closed", describe()),
-            },
-            LOCAL => Argument::Local(word),
-            LOCAL_PER_ITEM => Argument::LocalPerItem(word),
-            _ => bail!("unknown argument tag {tag}"),
-        })
+            LOCAL => Argument::Local(self.word()),
+            LOCAL_PER_ITEM => Argument::LocalPerItem(self.word()),
+            tag => unreachable!("argument tag {tag}"),
+        }
+    }
+
+    #[inline(always)]
+    fn word(&self) -> u64 {
+        pod_read_unaligned(&self.content[..8])
     }
 }

@@ -81,7 +81,7 @@ impl Table {
     }
 
     #[inline]
-    pub fn entry(&self, id: i64) -> Option<&Entry> {
+    fn entry(&self, id: i64) -> Option<&Entry> {
         self.0.get(key(id))
     }
 

@@ -4,13 +4,15 @@ use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result};
+
 use clu_core::argument::Argument;
+use clu_core::fail;
+use clu_core::image::Image;
 use clu_core::kernel::{Kernel, LockedKernel};
 use clu_core::signature::{Parameter, Type};
 use jni::JNIEnv;
 use jni::objects::JObject;
 use jni_toolbox::jni;
-use smallvec::SmallVec;
 
 use crate::arguments::{self, Block};
 use crate::convert::{array, java, unsigned};
@@ -45,15 +47,44 @@ impl JavaKernel {
         changed: i64,
     ) -> Result<()> {
         let block = self.block.get().context("the kernel has no argument block")?;
-        let mut arguments = SmallVec::<[(usize, Argument); 16]>::new();
-        for index in indexes.filter(|&index| index >= 64 || changed >> index & 1 != 0) {
-            let slot = self.offsets[index]..self.offsets[index + 1];
-            arguments.push((
-                index,
-                block.read(slot, table, || self.kernel.signature().argument(index))?,
-            ));
+        let indexes = indexes.filter(|&index| index >= 64 || changed >> index & 1 != 0);
+        let slot = |index: usize| block.slot(self.offsets[index]..self.offsets[index + 1]);
+        // Java has checked all but this: an object may be closed, or of another context.
+        for index in indexes.clone() {
+            if let Some(id) = slot(index).object() {
+                locked.check(index, self.object(table, index, id)?)?;
+            }
         }
-        locked.set(&arguments)
+        for index in indexes {
+            let slot = slot(index);
+            // With an arm of their own, the usual kinds are set without any dispatch on the kind.
+            if let Some(bytes) = slot.value() {
+                locked.set(index, Argument::Value(bytes))?;
+            } else if let Some(buffer) = slot.object().and_then(|id| table.find(id)) {
+                locked.set(index, Argument::Buffer(buffer))?;
+            } else {
+                locked.set(
+                    index,
+                    slot.object()
+                        .map_or_else(|| Ok(slot.other()), |id| self.object(table, index, id))?,
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn object<'a>(&self, table: &'a Table, index: usize, id: i64) -> Result<Argument<'a>> {
+        let image = || table.find::<Image>(id).map(|image| image.memory());
+        match table
+            .find(id)
+            .or_else(image)
+            .map(Argument::Buffer)
+            .or_else(|| table.find(id).map(Argument::Sampler))
+        {
+            Some(argument) => Ok(argument),
+            None => fail!(State, "{} has been closed", self.kernel.signature().argument(index)),
+        }
     }
 }
 

@@ -95,7 +95,8 @@ fn on_device(device: &'static Device, input: &mut [f32], output: &mut [f32]) -> 
     )?;
     let from = Buffer::copy_of(&queue, &mut cast_slice_mut::<f32, u8>(input))?;
     let to = Buffer::zeroed(&queue, size_of_val(output) as u64, Access::ReadWrite)?;
-    kernel.lock().set(&[(0, Argument::Buffer(&from)), (1, Argument::Buffer(&to))])?;
+    kernel.lock().set(0, Argument::Buffer(&from))?;
+    kernel.lock().set(1, Argument::Buffer(&to))?;
     let time = median_time(|| {
         queue.launch(kernel.lock(), &Range::linear(LENGTH / ELEMENTS_PER_WORK_ITEM))?;
         queue.finish()

@@ -36,6 +36,16 @@ enum ArgumentRule {
     };
   }
 
+  /** Returns the class or the buffer type whose every value {@code parameter} takes as it is. */
+  static @Nullable Object commonType(CLParameter parameter) {
+    return switch (of(parameter)) {
+      case POINTER -> parameter.lanes == 1 ? parameter.elements : null;
+      case INTEGER -> parameter.size == Integer.BYTES ? Integer.class : null;
+      case FLOAT -> Float.class;
+      default -> null;
+    };
+  }
+
   private static ArgumentRule ofScalar(BaseType base) {
     return switch (base) {
       case FLOAT -> FLOAT;
@@ -141,7 +151,7 @@ enum ArgumentRule {
     if (size <= 0 || size > slot.room) {
       return false;
     }
-    slot.putArray(array, (int) size);
+    PrimitiveArrays.put(slot.startValue((int) size), array);
     return true;
   }
 
@@ -159,7 +169,7 @@ enum ArgumentRule {
 
   private static boolean packImage(CLParameter parameter, Object value, Slot slot) {
     if (value instanceof CLImage image && image.getKind().suits(parameter.getTypeName())) {
-      slot.putObject(image, image.handle);
+      slot.putObject(image.handle);
       return true;
     }
     return false;
@@ -167,7 +177,7 @@ enum ArgumentRule {
 
   private static boolean packSampler(Object value, Slot slot) {
     if (value instanceof CLSampler sampler) {
-      slot.putObject(sampler, sampler.handle);
+      slot.putObject(sampler.handle);
       return true;
     }
     return false;
@@ -175,7 +185,7 @@ enum ArgumentRule {
 
   private static boolean packBuffer(CLParameter parameter, Object value, Slot slot) {
     if (value instanceof CLBuffer<?> buffer && suits(parameter, buffer)) {
-      slot.putObject(buffer, buffer.handle);
+      slot.putObject(buffer.handle);
       return true;
     }
     return false;

@@ -24,9 +24,6 @@ final class Arguments {
   /** Whether others may set arguments through the kernel's handle. */
   boolean isExposed;
 
-  /** A bit for each of the first 64 slots that differs from what was last applied. */
-  private long changed;
-
   /** {@code layout} is where each slot starts, and then where the last one ends. */
   Arguments(String kernelName, CLParameter[] parameters, int[] layout) {
     this.kernelName = kernelName;
@@ -35,7 +32,7 @@ final class Arguments {
     rules = Arrays.stream(parameters).map(ArgumentRule::of).toArray(ArgumentRule[]::new);
     slots = new Slot[parameters.length];
     for (int i = 0; i < slots.length; i++) {
-      slots[i] = new Slot(block, layout[i], layout[i + 1]);
+      slots[i] = new Slot(block, layout[i], layout[i + 1], parameters[i]);
     }
   }
 
@@ -57,15 +54,24 @@ final class Arguments {
     throw new IllegalArgumentException(this + " has no parameter '" + name + "'");
   }
 
-  void packAll(@Nullable Object[] values) {
-    if (values.length != parameters.length) {
-      String noun = parameters.length == 1 ? " argument" : " arguments";
+  /** Returns a bit for each slot that the native library must read; it reads all past the 64th. */
+  long packAll(@Nullable Object[] values) {
+    if (values.length != slots.length) {
+      String noun = slots.length == 1 ? " argument" : " arguments";
       throw new IllegalArgumentException(
-          this + " takes " + parameters.length + noun + ", but got " + values.length);
+          this + " takes " + slots.length + noun + ", but got " + values.length);
     }
+    long changed = isExposed ? -1 : 0;
     for (int i = 0; i < values.length; i++) {
-      pack(i, values[i]);
+      Slot slot = slots[i];
+      if (!slot.putCommon(values[i])) {
+        pack(i, values[i]);
+      }
+      if (slot.isChanged) {
+        changed |= 1L << i;
+      }
     }
+    return changed;
   }
 
   void pack(int index, @Nullable Object value) {
@@ -78,26 +84,23 @@ final class Arguments {
       throw new IllegalArgumentException(
           this + ": argument " + index + name + " " + ArgumentAdvice.explain(parameter, value));
     }
-    if (slots[index].isChanged && index < Long.SIZE) {
-      changed |= 1L << index;
+  }
+
+  /** Notes that the native library has taken all of {@code values}. */
+  void appliedAll(@Nullable Object[] values) {
+    for (int i = 0; i < values.length; i++) {
+      applied(i, values[i]);
     }
   }
 
-  /** Returns a bit for each slot that the native library must read; it reads all past the 64th. */
-  long changed() {
-    return isExposed ? -1 : changed;
-  }
-
-  /** Notes that the native library has taken these slots. */
-  void applied(int from, int to) {
-    for (int i = from; i < to; i++) {
-      slots[i].applied();
-      changed &= i < Long.SIZE ? ~(1L << i) : -1;
+  void applied(int index, @Nullable Object value) {
+    if (slots[index].isChanged) {
+      slots[index].applied(value);
     }
   }
 
   void releaseAll() {
-    Arrays.stream(slots).forEach(Slot::release);
+    Arrays.stream(slots).forEach(slot -> slot.applied(null));
   }
 
   /** Returns the kernel's signature. */

@@ -218,16 +218,14 @@ public final class CLCommandQueue implements AutoCloseable {
     long[] offset = range.offset;
     Arguments arguments = requireNonNull(kernel, "kernel").arguments;
     synchronized (arguments) {
-      if (values.length > 0) {
-        arguments.packAll(values);
-      }
+      long changed = values.length > 0 ? arguments.packAll(values) : 0;
       try {
         long event =
             enqueue(
                 handle.id,
                 kernel.handle.id,
                 values.length,
-                arguments.changed(),
+                changed,
                 after,
                 range.dimensions,
                 global[0],
@@ -239,7 +237,7 @@ public final class CLCommandQueue implements AutoCloseable {
                 offset[0],
                 offset[1],
                 offset[2]);
-        arguments.applied(0, values.length);
+        arguments.appliedAll(values);
         return event;
       } catch (RuntimeException e) {
         // The arguments may or may not have been set. Setting them again settles which to retain.

@@ -53,8 +53,8 @@ public final class CLKernel implements AutoCloseable {
   public void setArg(int index, @Nullable Object value) {
     synchronized (arguments) {
       arguments.pack(index, value);
-      apply(handle.id, index, index + 1, arguments.changed());
-      arguments.applied(index, index + 1);
+      apply(handle.id, index, index + 1, -1);
+      arguments.applied(index, value);
     }
   }
 
@@ -65,9 +65,8 @@ public final class CLKernel implements AutoCloseable {
 
   void setArgs(@Nullable Object[] values) {
     synchronized (arguments) {
-      arguments.packAll(values);
-      apply(handle.id, 0, values.length, arguments.changed());
-      arguments.applied(0, values.length);
+      apply(handle.id, 0, values.length, arguments.packAll(values));
+      arguments.appliedAll(values);
     }
   }
 

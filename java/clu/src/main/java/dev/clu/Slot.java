@@ -14,29 +14,44 @@ final class Slot {
   private static final int LOCAL = 3;
   private static final int LOCAL_PER_ITEM = 4;
 
-  private final ByteBuffer block;
-  private final int start;
-
   /** The most bytes that a value may have. */
   final int room;
 
   /** Whether it has been written since the native library last took it. */
   boolean isChanged;
 
+  private final ByteBuffer block;
+  private final int start;
+
+  /** What is taken without asking {@link ArgumentRule}: the boxed type, or the buffer's type. */
+  private final @Nullable Object common;
+
   private long header = -1;
   private long word;
 
-  /**
-   * The objects in the block and in the kernel, kept from the collector, which would release them.
-   */
-  private @Nullable Object written;
-
+  /** The object that the kernel has, kept from the collector, which would release it. */
   private @Nullable Object retained;
 
-  Slot(ByteBuffer block, int start, int end) {
+  Slot(ByteBuffer block, int start, int end, CLParameter parameter) {
     this.block = block;
     this.start = start;
     room = end - start - HEADER;
+    common = ArgumentRule.commonType(parameter);
+  }
+
+  /** Writes {@code value} if it is what the parameter is nearly always given. */
+  @SuppressWarnings("ReferenceEquality")
+  boolean putCommon(@Nullable Object value) {
+    if (value instanceof CLBuffer<?> buffer && buffer.getType() == common) {
+      putObject(buffer.handle);
+    } else if (value instanceof Integer number && common == Integer.class) {
+      putBits(number, Integer.BYTES);
+    } else if (value instanceof Float number && common == Float.class) {
+      putBits(Float.floatToRawIntBits(number), Float.BYTES);
+    } else {
+      return false;
+    }
+    return true;
   }
 
   /** Writes the low {@code size} bytes of {@code bits}. Every supported system is little-endian. */
@@ -48,43 +63,22 @@ final class Slot {
     put(NULL, 0, 0);
   }
 
-  void putObject(Object owner, Handle handle) {
+  void putObject(Handle handle) {
     put(OBJECT, 0, handle.id);
     // The native library names a closed object, if it is made to look.
-    isChanged |= handle.isClosed();
-    if (isChanged) {
-      written = owner;
+    if (handle.isClosed()) {
+      isChanged = true;
     }
-  }
-
-  void applied() {
-    if (isChanged) {
-      isChanged = false;
-      if (written != null || retained != null) {
-        written = (int) header == OBJECT ? written : null;
-        retained = written;
-      }
-    }
-  }
-
-  void release() {
-    written = null;
-    retained = null;
   }
 
   void putLocal(CLLocal local) {
     put(local.isPerWorkItem ? LOCAL_PER_ITEM : LOCAL, 0, local.bytes);
   }
 
-  /** Writes an array of numbers as a value of {@code size} bytes, with zeros after its end. */
-  void putArray(Object array, int size) {
-    PrimitiveArrays.put(startValue(size), array);
-  }
-
   /** Returns {@code size} zeroed bytes for the caller to write the value into. */
   ByteBuffer startValue(int size) {
     put(VALUE, size, 0);
-    // The value is written past the remembered word, which must never match again.
+    // The caller writes over the remembered word, which must never match again.
     header = -1;
     isChanged = true;
     for (int at = 0; at < size; at += Long.BYTES) {
@@ -93,14 +87,26 @@ final class Slot {
     return block.slice(start + HEADER, size).order(ByteOrder.nativeOrder());
   }
 
+  /** Notes that the native library has taken {@code value} from this slot. */
+  void applied(@Nullable Object value) {
+    isChanged = false;
+    if ((int) header == OBJECT) {
+      retained = value;
+    } else if (retained != null) {
+      retained = null;
+    }
+  }
+
   private void put(int tag, int size, long newWord) {
     long newHeader = (long) size << Integer.SIZE | tag;
-    if (newHeader != header || newWord != word) {
+    if (newHeader != header) {
       header = newHeader;
-      word = newWord;
-      isChanged = true;
       block.putLong(start, newHeader);
-      block.putLong(start + HEADER, newWord);
+    } else if (newWord == word) {
+      return;
     }
+    word = newWord;
+    isChanged = true;
+    block.putLong(start + HEADER, newWord);
   }
 }

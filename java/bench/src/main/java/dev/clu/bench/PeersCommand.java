@@ -86,7 +86,7 @@ final class PeersCommand implements Callable<Integer> {
             .measurementIterations(7)
             .measurementTime(TimeValue.milliseconds(millis))
             .forks(forks)
-            .jvmArgsAppend("-Dorg.lwjgl.util.NoChecks=true", "-Xms1g")
+            .jvmArgsAppend("-Dorg.lwjgl.util.NoChecks=true", "-Xms1g", "-XX:+AlwaysPreTouch")
             .shouldFailOnError(true)
             .verbosity(VerboseMode.SILENT);
     return bytes == null ? options : options.param("bytes", bytes);
