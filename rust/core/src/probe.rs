@@ -32,7 +32,7 @@ pub(crate) struct Prober {
 impl Prober {
     pub(crate) fn new(target: &Target, text: &str) -> Self {
         let target = Target {
-            options: target.options.replace("-Werror", "") + " -w",
+            options: target.options.replace("-Werror", ""),
             ..target.only(target.devices[0])
         };
         Self { target, text: text.to_owned(), answers: Mutex::default() }
@@ -74,7 +74,12 @@ impl Prober {
     }
 
     fn ask(&self, questions: &[Question]) -> Result<Signature> {
-        let text = self.text.clone() + &source(questions);
+        // The user has seen the warnings already. A pragma, unlike `-w`, can't outlast this build.
+        let text = format!(
+            "#pragma clang diagnostic ignored \"-Weverything\"\n{}{}",
+            self.text,
+            source(questions)
+        );
         let (program, _) = self.target.build("a question about types", Code::Text(&text, None))?;
         Signature::query(
             instantiate(&program, KERNEL).called("clCreateKernel")?.raw(),

@@ -6,7 +6,7 @@
 //!
 //! | Case | Route |
 //! |---|---|
-//! | Pinned memory, and other fixed memory unless it is large | Straight to the driver |
+//! | Fixed memory, unless it is large, not pinned, and far from the device | Straight to the driver |
 //! | Small | Through a per-thread block |
 //! | The device shares the host's memory | Mapped, and copied by several threads |
 //! | Otherwise | Through the context's [`Staging`](crate::staging::Staging) ring |
@@ -96,7 +96,7 @@ pub(crate) fn run(
         return Ok(());
     }
     if let Some(bytes) =
-        host.fixed().filter(|bytes| size < LARGE_SIZE || (!is_near && pinned::contains(bytes)))
+        host.fixed().filter(|bytes| is_near || size < LARGE_SIZE || pinned::contains(bytes))
     {
         return transfer.blocking(0, bytes);
     }

@@ -124,6 +124,23 @@ pub extern "C" fn write(
     status("clEnqueueWriteBuffer")
 }
 
+/// Always fails, which leaves CLU to move large arrays without staging memory.
+pub extern "C" fn map(
+    _: Handle,
+    _: Handle,
+    _: u32,
+    _: u64,
+    _: usize,
+    _: usize,
+    _: u32,
+    _: Unused,
+    _: Unused,
+    error: &mut i32,
+) -> usize {
+    *error = -12;
+    0
+}
+
 pub extern "C" fn launch(queue: Handle) -> i32 {
     match queue.name.as_str() {
         // SAFETY: ending the process is the point.

@@ -51,13 +51,14 @@ pub static PLATFORMS: LazyLock<Vec<Handle>> = LazyLock::new(|| {
 
 /// The functions at their places in `cl_icd_dispatch`.
 static DISPATCH: LazyLock<[usize; 256]> = LazyLock::new(|| {
-    let functions: [(usize, *const ()); 24] = [
+    let functions: [(usize, *const ()); 26] = [
         (1, q::platform_info as _),
         (2, q::device_ids as _),
         (3, q::device_info as _),
         (4, c::create_context as _),
         (7, c::release as _),
         (9, c::create_queue as _),
+        (10, c::release as _),
         (11, c::release as _),
         (14, c::create_buffer as _),
         (18, c::release as _),
@@ -74,6 +75,7 @@ static DISPATCH: LazyLock<[usize; 256]> = LazyLock::new(|| {
         (47, c::finish as _),
         (48, c::read as _),
         (49, c::write as _),
+        (56, c::map as _),
         (59, c::launch as _),
         (65, crate::clGetExtensionFunctionAddress as _),
     ];

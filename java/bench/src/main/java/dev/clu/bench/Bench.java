@@ -6,7 +6,6 @@ import org.jocl.NativePointerObject;
 import org.jocl.cl_command_queue;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
-import org.openjdk.jmh.annotations.TearDown;
 
 /**
  * One context and queue that all three bindings use, so that only the binding differs. A benchmark
@@ -14,19 +13,13 @@ import org.openjdk.jmh.annotations.TearDown;
  */
 @State(Scope.Thread)
 public abstract class Bench {
-  final CLU clu = CLU.open();
+  final CLU clu = CLU.shared();
   final CLCommandQueue queue = clu.getCommandQueue();
   final long rawQueue = queue.getHandle();
   final cl_command_queue joclQueue = forJocl(new cl_command_queue(), rawQueue);
 
   /** For JMH. */
   protected Bench() {}
-
-  /** Closes the device. */
-  @TearDown
-  public void close() {
-    clu.close();
-  }
 
   /** JOCL has no public way to take a handle. */
   static <T extends NativePointerObject> T forJocl(T object, long handle) {

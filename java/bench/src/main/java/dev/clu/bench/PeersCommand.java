@@ -1,5 +1,8 @@
 package dev.clu.bench;
 
+import static java.util.stream.Collectors.toMap;
+
+import dev.clu.CLDevice;
 import dev.clu.CLU;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,15 +23,21 @@ import org.openjdk.jmh.runner.options.ChainedOptionsBuilder;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
+import org.openjdk.jmh.util.ListStatistics;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code bench peers}: runs the JMH benchmarks, and prints their medians side by side. */
+/**
+ * {@code bench peers}: runs the JMH benchmarks, and prints their medians side by side. They take
+ * short turns in one JVM, since a shared machine's speed drifts by more than the bindings differ.
+ */
 @Command(
     name = "peers",
     description = "Times arguments, launches and transfers beside LWJGL and JOCL.")
 final class PeersCommand implements Callable<Integer> {
   private static final Pattern NAME = Pattern.compile(".*\\.(\\w+)(Clu|Lwjgl|Jocl)");
+
+  private static final int WARM_UP_ROUNDS = 1;
 
   private record Row(String work, long bytes) {}
 
@@ -43,35 +52,45 @@ final class PeersCommand implements Callable<Integer> {
 
   @Option(
       names = "--millis",
-      description = "The length of each of 3 + 7 iterations (default: ${DEFAULT-VALUE}).")
-  int millis = 200;
+      description = "The length of an iteration (default: ${DEFAULT-VALUE}).")
+  int millis = 30;
 
   @Option(
-      names = "--forks",
-      description = "JVMs for each benchmark; 0 runs all in this one (default: ${DEFAULT-VALUE}).")
-  int forks = 1;
+      names = "--rounds",
+      description = "How often all take their turn (default: ${DEFAULT-VALUE}).")
+  int rounds = 9;
 
   @Override
   public Integer call() throws RunnerException {
-    try (CLU clu = CLU.open()) {
-      System.out.println(
-          clu.getDevice().getName() + ", driver " + clu.getDevice().getDriverVersion() + "\n");
-    }
-    Map<Row, Map<String, Double>> table =
+    System.setProperty("org.lwjgl.util.NoChecks", "true");
+    CLDevice device = CLU.shared().getDevice();
+    System.out.println(device.getName() + ", driver " + device.getDriverVersion() + "\n");
+    Map<Row, Map<String, ListStatistics>> table =
         new TreeMap<>(Comparator.comparing(Row::work).thenComparing(Row::bytes));
-    for (RunResult result : new Runner(options().build()).run()) {
-      Matcher name = NAME.matcher(result.getParams().getBenchmark());
-      String size = result.getParams().getParam("bytes");
-      if (name.matches()) {
-        Row row = new Row(name.group(1), size == null ? 0 : Long.parseLong(size));
-        double median = result.getPrimaryResult().getStatistics().getPercentile(50);
-        table.computeIfAbsent(row, key -> new HashMap<>()).put(name.group(2), median);
+    for (int round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
+      for (RunResult result : new Runner(options().build()).run()) {
+        Matcher name = NAME.matcher(result.getParams().getBenchmark());
+        String size = result.getParams().getParam("bytes");
+        if (name.matches() && round >= WARM_UP_ROUNDS) {
+          table
+              .computeIfAbsent(
+                  new Row(name.group(1), size == null ? 0 : Long.parseLong(size)),
+                  key -> new HashMap<>())
+              .computeIfAbsent(name.group(2), key -> new ListStatistics())
+              .addValue(result.getPrimaryResult().getStatistics().getPercentile(50));
+        }
       }
     }
     System.out.println(
         "| Work | Bytes | CLU | LWJGL | JOCL | CLU's speed, times LWJGL's |\n"
             + "|---|--:|--:|--:|--:|--:|");
-    table.forEach(PeersCommand::print);
+    table.forEach(
+        (row, times) ->
+            print(
+                row,
+                times.entrySet().stream()
+                    .collect(
+                        toMap(Map.Entry::getKey, entry -> entry.getValue().getPercentile(50)))));
     return 0;
   }
 
@@ -81,12 +100,11 @@ final class PeersCommand implements Callable<Integer> {
             .include("dev\\.clu\\.bench\\..*(" + only + ")")
             .mode(Mode.AverageTime)
             .timeUnit(TimeUnit.NANOSECONDS)
-            .warmupIterations(3)
+            .warmupIterations(1)
             .warmupTime(TimeValue.milliseconds(millis))
-            .measurementIterations(7)
+            .measurementIterations(3)
             .measurementTime(TimeValue.milliseconds(millis))
-            .forks(forks)
-            .jvmArgsAppend("-Dorg.lwjgl.util.NoChecks=true", "-Xms1g", "-XX:+AlwaysPreTouch")
+            .forks(0)
             .shouldFailOnError(true)
             .verbosity(VerboseMode.SILENT);
     return bytes == null ? options : options.param("bytes", bytes);

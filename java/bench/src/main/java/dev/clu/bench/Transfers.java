@@ -11,6 +11,7 @@ import org.jocl.cl_mem;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.TearDown;
 
 /** Blocking transfers of a {@code float[]}. */
 @SuppressWarnings("NullAway.Init") // JMH calls allocate() first.
@@ -37,6 +38,12 @@ public class Transfers extends Bench {
     rawBuffer = buffer.getHandle();
     joclBuffer = forJocl(new cl_mem(), rawBuffer);
     toArray = Pointer.to(array);
+  }
+
+  /** Frees the buffer. */
+  @TearDown
+  public void free() {
+    buffer.close();
   }
 
   @Benchmark

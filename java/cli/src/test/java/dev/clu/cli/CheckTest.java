@@ -22,7 +22,7 @@ class CheckTest {
     Files.writeString(headers.resolve("h.h"), "typedef T real;");
     String file =
         file(
-"""
+            """
             #include <h.h>
             #warning mind the gap
             kernel void a(global real* x) {
@@ -32,7 +32,7 @@ class CheckTest {
               x[0] = tile[(int) x[2]];
             }
             kernel void b(int n) { printf("no driver has cached %d"); }
-"""
+            """
                 .formatted(System.nanoTime()));
     Run run = Run.clu("check", file, "-D", "T=unsigned int", "-DN=1000", "-I", headers.toString());
     assertThat(run.status()).as(run.err()).isZero();
