@@ -1,6 +1,7 @@
 //! One successful build of a program: what kernels are made from.
 
 use std::ffi::CString;
+use std::ptr;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
@@ -16,7 +17,7 @@ use crate::binary::{self, Binary, Compiler, Header};
 use crate::cache::Cache;
 use crate::context::Context;
 use crate::device::Device;
-use crate::driver::{Kind, Owned};
+use crate::driver::{Kind, Owned, call};
 use crate::error::Called;
 use crate::info::Info;
 use crate::probe::Prober;
@@ -174,6 +175,13 @@ impl Executable {
     }
 
     fn instantiate_all(&self) -> Result<Vec<(Owned, String)>> {
+        // PoCL refuses to create no kernels.
+        let mut count = 0;
+        call!(clCreateKernelsInProgram(self.handle.raw(), 0, ptr::null_mut(), &raw mut count))
+            .called("clCreateKernelsInProgram")?;
+        if count == 0 {
+            return Ok(Vec::new());
+        }
         let raw =
             create_kernels_in_program(self.handle.raw()).called("clCreateKernelsInProgram")?;
         // SAFETY: the kernels were just created.

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.lang.module.ModuleFinder;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -67,6 +68,21 @@ class SourcesTest extends OnDevice {
     } finally {
       Thread.currentThread().setContextClassLoader(before);
     }
+  }
+
+  @Test
+  void aNamedModulesResourceIsReadWithoutItsClassLoader() throws IOException {
+    Path jar = folder.resolve("plugin.jar");
+    try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar))) {
+      zip.putNextEntry(new ZipEntry("app/k.cl"));
+      zip.write(KERNEL.getBytes(UTF_8));
+    }
+    ModuleLayer boot = ModuleLayer.boot();
+    var modules =
+        boot.configuration().resolve(ModuleFinder.of(jar), ModuleFinder.of(), List.of("plugin"));
+    Module plugin =
+        boot.defineModulesWithOneLoader(modules, null).findModule("plugin").orElseThrow();
+    assertThat(new Resources(plugin, null).read("app/k.cl")).isEqualTo(KERNEL.getBytes(UTF_8));
   }
 
   @Test

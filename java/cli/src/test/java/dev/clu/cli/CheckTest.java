@@ -55,6 +55,13 @@ class CheckTest {
   }
 
   @Test
+  void aFileWithNoKernelsIsSaidToHaveNone() throws IOException {
+    String file = file("");
+    assertThat(Run.clu("check", file))
+        .isEqualTo(new Run(0, file + " compiles, and has no kernels.\n", ""));
+  }
+
+  @Test
   void aMistakeGetsOneMessageAndNoTrace() throws IOException {
     assertThat(Run.clu("check", "gone.cl"))
         .isEqualTo(
