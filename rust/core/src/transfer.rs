@@ -13,11 +13,11 @@
 
 use std::cell::RefCell;
 use std::sync::LazyLock;
-use std::{ptr, slice, thread};
+use std::{iter, ptr, slice, thread};
 
 use anyhow::Result;
 use opencl3::event::wait_for_events;
-use rayon::prelude::*;
+use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::buffer::{Access, Buffer};
@@ -32,8 +32,10 @@ const BOUNCE_SIZE: usize = 128 << 10;
 const LARGE_SIZE: usize = 4 << 20;
 /// Copies from this size on are shared among threads.
 const PARALLEL_SIZE: usize = 1 << 20;
+/// What a thread copies at a time.
+const PART_SIZE: usize = 256 << 10;
 /// Beyond this many threads, memory is the limit.
-const MAX_THREADS: usize = 8;
+const MAX_THREADS: usize = 12;
 
 /// Which way a transfer goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -241,15 +243,14 @@ fn copy(from: &[u8], to: &mut [u8]) {
     let Some(helpers) = (from.len() >= PARALLEL_SIZE).then(|| HELPERS.as_ref()).flatten() else {
         return to.copy_from_slice(from);
     };
-    let share = from.len().div_ceil(helpers.current_num_threads() + 1).next_multiple_of(4096);
-    let ((own_from, from), (own_to, to)) = (from.split_at(share), to.split_at_mut(share));
-    // The caller takes a share too, so that it isn't put to sleep and woken again.
+    // Threads wake at different times, so each takes the next part until none is left.
+    let parts = Mutex::new(to.chunks_mut(PART_SIZE).zip(from.chunks(PART_SIZE)));
+    let work =
+        || iter::from_fn(|| parts.lock().next()).for_each(|(to, from)| to.copy_from_slice(from));
     helpers.in_place_scope(|scope| {
-        scope.spawn(|_| {
-            to.par_chunks_mut(share)
-                .zip(from.par_chunks(share))
-                .for_each(|(to, from)| to.copy_from_slice(from))
-        });
-        own_to.copy_from_slice(own_from);
+        for _ in 0..helpers.current_num_threads().min(from.len() / PART_SIZE - 1) {
+            scope.spawn(|_| work());
+        }
+        work();
     });
 }
