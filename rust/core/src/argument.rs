@@ -81,7 +81,7 @@ impl<'a> Argument<'a> {
     #[inline(always)]
     pub(crate) fn context(&self) -> Option<&'a Arc<Context>> {
         match self {
-            Self::Buffer(buffer) => Some(buffer.home().context()),
+            Self::Buffer(buffer) => Some(&buffer.context),
             Self::Sampler(sampler) => Some(&sampler.context),
             _ => None,
         }

@@ -11,6 +11,7 @@ use opencl3::types::{cl_buffer_region, cl_mem};
 use parking_lot::Mutex;
 
 use crate::claim::Claim;
+use crate::context::Context;
 use crate::driver::{Kind, Owned};
 use crate::error::Called;
 use crate::fail;
@@ -65,6 +66,8 @@ pub struct Buffer {
     origin: usize,
     size: usize,
     pub(crate) is_image: bool,
+    /// That of its home queue, which is three dependent loads away from here.
+    pub(crate) context: Arc<Context>,
     pub(crate) storage: Arc<Storage>,
 }
 
@@ -83,7 +86,14 @@ impl Buffer {
             is_mapped: false.into(),
             _claim: claim,
         };
-        Self { sub_buffer: None, origin: 0, size, is_image: false, storage: Arc::new(storage) }
+        Self {
+            sub_buffer: None,
+            origin: 0,
+            size,
+            is_image: false,
+            context: home.context().clone(),
+            storage: Arc::new(storage),
+        }
     }
 
     /// A buffer of `size` zero bytes.
@@ -166,12 +176,13 @@ impl Buffer {
             origin,
             size,
             is_image: false,
+            context: self.context.clone(),
             storage: self.storage.clone(),
         }))
     }
 
     fn sub_buffer(&self, origin: usize, size: usize) -> Result<Owned> {
-        for device in self.home().context().devices() {
+        for device in self.context.devices() {
             device.require_version(110, "a sub-buffer")?;
             let alignment = (device.number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) as usize / 8).max(1);
             if !origin.is_multiple_of(alignment) {
@@ -229,8 +240,12 @@ impl Buffer {
     /// Checks that `queue` may be given work on this range, and notes that it is.
     pub(crate) fn use_on(&self, queue: &Arc<Queue>, offset: usize, size: usize) -> Result<()> {
         self.check(offset, size)?;
-        if !Arc::ptr_eq(queue.context(), self.home().context()) {
-            fail!(Argument, "the buffer belongs to another context");
+        if !Arc::ptr_eq(queue.context(), &self.context) {
+            fail!(
+                Argument,
+                "the {} belongs to another context",
+                if self.is_image { "image" } else { "buffer" }
+            );
         }
         if !self.visit(queue) {
             fail!(State, "the buffer is mapped; close the mapping first");

@@ -10,6 +10,7 @@ use crate::driver::call;
 use crate::error::Called;
 use crate::event::Event;
 use crate::fail;
+use crate::image::{Image, Region};
 use crate::kernel::LockedKernel;
 use crate::queue::{Queue, Slots};
 use crate::range::Range;
@@ -89,6 +90,23 @@ impl Queue {
         self.submit(Work::Host(Box::new(work)), after, Order::default())
     }
 
+    /// Moves `region` of `image` to or from the `size` bytes that `lender` gives.
+    pub fn transfer_image(
+        self: &Arc<Self>,
+        direction: Direction,
+        image: Arc<Image>,
+        region: Region,
+        size: usize,
+        lender: Lender,
+        after: After,
+    ) -> Result<Arc<Event>> {
+        image.check(region, size)?;
+        image.memory().use_on(self, 0, 0)?;
+        let work =
+            move |queue: &Queue| lender(&mut |host| image.run(queue, direction, region, host));
+        self.submit(Work::Host(Box::new(work)), after, Order::default())
+    }
+
     /// Repeats `pattern` over `size` bytes at `offset`.
     pub fn fill(
         self: &Arc<Self>,
@@ -113,19 +131,8 @@ impl Queue {
                 "a pattern of {width} bytes doesn't fit a whole number of times in {size} bytes at offset {start}"
             );
         }
-        self.unless_empty(size, after, move |queue, Slots { count, waits, event }| {
-            call!(clEnqueueFillBuffer(
-                queue.raw(),
-                buffer.root(),
-                pattern.as_ptr().cast(),
-                width,
-                start,
-                size,
-                count,
-                waits,
-                event
-            ))
-            .called("clEnqueueFillBuffer")
+        self.unless_empty(size, after, move |queue, slots| {
+            transfer::fill(queue, &buffer, offset..offset + size, &pattern, slots)
         })
     }
 

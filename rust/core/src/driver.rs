@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use opencl3::{command_queue, context::context, event, kernel, memory, program};
 
+use crate::error::Called;
 use crate::status;
 
 /// The loader's functions, if there is a loader.
@@ -95,6 +96,11 @@ impl Owned {
         if std::mem::take(&mut self.is_counted) {
             LIVE[self.kind as usize].fetch_sub(1, Relaxed);
         }
+    }
+
+    /// Waits for an event.
+    pub(crate) fn wait(&self) -> anyhow::Result<()> {
+        event::wait_for_events(&[self.raw]).called("clWaitForEvents")
     }
 
     #[inline]

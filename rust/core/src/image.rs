@@ -23,6 +23,16 @@ use crate::transfer::{self, Direction, Host};
 pub struct Image {
     memory: Arc<Buffer>,
     extent: [usize; 3],
+    pixel_size: usize,
+}
+
+/// A box of pixels, along the width, the height, and the depth or layers.
+#[derive(Clone, Copy, Debug)]
+pub struct Region {
+    /// Its first pixel.
+    pub origin: [usize; 3],
+    /// Its sizes.
+    pub extent: [usize; 3],
 }
 
 /// The channel order and type of each format in which the context can read and write images of `kind`.
@@ -122,9 +132,14 @@ impl Image {
             };
             let mut memory = Buffer::new(home, Some(handle), size as usize, Some(claim));
             memory.is_image = true;
-            let image = Self { memory: Arc::new(memory), extent };
+            let image = Self { memory: Arc::new(memory), extent, pixel_size };
             // Drivers' own fills of images are unreliable for some formats.
-            image.blocking(Direction::ToDevice, &mut vec![0; size as usize])?;
+            image.blocking(
+                home,
+                Direction::ToDevice,
+                Region { origin: [0; 3], extent },
+                &mut vec![0; size as usize],
+            )?;
             Ok(image)
         })
     }
@@ -134,31 +149,61 @@ impl Image {
         &self.memory
     }
 
-    /// Moves all pixels, tightly packed, after all work queued on the image.
-    pub fn transfer(&self, direction: Direction, host: &mut dyn Host) -> Result<()> {
-        if host.size() != self.memory.size() {
+    /// Moves the pixels of `region`, tightly packed, after all work queued on the image.
+    pub fn transfer(
+        &self,
+        direction: Direction,
+        region: Region,
+        host: &mut dyn Host,
+    ) -> Result<()> {
+        self.check(region, host.size())?;
+        self.memory.catch_up()?;
+        self.run(self.memory.home(), direction, region, host)
+    }
+
+    /// Fails unless `region` is inside the image, and its pixels are `size` bytes.
+    pub(crate) fn check(&self, Region { origin, extent }: Region, size: usize) -> Result<()> {
+        if (0..3).any(|axis| origin[axis].saturating_add(extent[axis]) > self.extent[axis]) {
             fail!(
-                Argument,
-                "the image has {} bytes, but the array has {}",
-                self.memory.size(),
-                host.size()
+                Bounds,
+                "{extent:?} pixels at {origin:?} don't fit in an image of {:?}",
+                self.extent
             );
         }
-        self.memory.catch_up()?;
+        let bytes = extent.iter().product::<usize>() * self.pixel_size;
+        if size != bytes {
+            let part = if extent == self.extent { "image" } else { "region" };
+            fail!(Argument, "the {part} has {bytes} bytes, but the array has {size}");
+        }
+        Ok(())
+    }
+
+    /// Does a transfer that has passed [`Self::check`].
+    pub(crate) fn run(
+        &self,
+        queue: &Queue,
+        direction: Direction,
+        region: Region,
+        host: &mut dyn Host,
+    ) -> Result<()> {
         let mut pixels = vec![0; host.size()];
+        if pixels.is_empty() {
+            return Ok(());
+        }
         transfer::through(direction, host, 0, &mut pixels, |pixels| {
-            self.blocking(direction, pixels)
+            self.blocking(queue, direction, region, pixels)
         })
     }
 
-    fn blocking(&self, direction: Direction, pixels: &mut [u8]) -> Result<()> {
-        let (queue, image, origin, extent, host) = (
-            self.memory.home().raw(),
-            self.memory.raw(),
-            [0; 3],
-            self.extent.as_ptr(),
-            pixels.as_mut_ptr().cast(),
-        );
+    fn blocking(
+        &self,
+        queue: &Queue,
+        direction: Direction,
+        Region { origin, extent }: Region,
+        pixels: &mut [u8],
+    ) -> Result<()> {
+        let (queue, image, extent, host) =
+            (queue.raw(), self.memory.raw(), extent.as_ptr(), pixels.as_mut_ptr().cast());
         match direction {
             Direction::ToHost => call!(clEnqueueReadImage(
                 queue,

@@ -13,6 +13,7 @@ use smallvec::SmallVec;
 use crate::argument::{Accepted, Argument, Bound};
 use crate::backlog::Work;
 use crate::buffer::Buffer;
+use crate::context::Context;
 use crate::device::Device;
 use crate::driver::{Owned, call};
 use crate::error::{Called, Fault};
@@ -76,6 +77,8 @@ pub struct Kernel {
     /// In the order of the executable's devices.
     limits: Vec<Limits>,
     state: Mutex<State>,
+    /// The executable's, at hand for the check of each argument.
+    context: Arc<Context>,
     executable: Arc<Executable>,
 }
 
@@ -101,6 +104,7 @@ impl Kernel {
             accepted,
             limits,
             state,
+            context: executable.context().clone(),
             executable: executable.clone(),
         }))
     }
@@ -174,9 +178,8 @@ impl LockedKernel<'_> {
     /// Fails if [`Self::set`] would refuse, so that a caller can check several before it sets any.
     #[inline(always)]
     pub fn check(&self, index: usize, argument: Argument) -> Result<()> {
-        let is_own = argument
-            .context()
-            .is_none_or(|context| Arc::ptr_eq(context, self.kernel.executable.context()));
+        let is_own =
+            argument.context().is_none_or(|context| Arc::ptr_eq(context, &self.kernel.context));
         if is_own
             && self.kernel.accepted.get(index).is_some_and(|accepted| accepted.includes(argument))
         {
@@ -206,7 +209,10 @@ impl LockedKernel<'_> {
     pub fn set(&mut self, index: usize, argument: Argument) -> Result<()> {
         self.check(index, argument)?;
         if self.state.is_exposed || !self.state.bound[index].is(argument) {
-            self.send(index, argument).inspect_err(|_| self.state.bound[index] = Bound::Unset)?;
+            if let Err(error) = self.send(index, argument) {
+                self.state.bound[index] = Bound::Unset;
+                return Err(error);
+            }
             self.state.bound[index].set(argument);
         }
         Ok(())
@@ -215,9 +221,16 @@ impl LockedKernel<'_> {
     #[inline(always)]
     fn send(&self, index: usize, argument: Argument) -> Result<()> {
         // SAFETY: the lock is held, and every argument was checked when it was set.
-        unsafe { argument.send(self.raw(), index) }
-            .called("clSetKernelArg")
-            .with_context(|| self.kernel.signature.argument(index))
+        match unsafe { argument.send(self.raw(), index) } {
+            Ok(()) => Ok(()),
+            Err(code) => Err(self.explain_rejection(index, code)),
+        }
+    }
+
+    #[cold]
+    fn explain_rejection(&self, index: usize, code: i32) -> anyhow::Error {
+        anyhow::Error::new(Fault::of_call("clSetKernelArg", code))
+            .context(self.kernel.signature.argument(index))
     }
 
     fn send_all(&self, arguments: &[Bound]) -> Result<()> {
@@ -231,7 +244,7 @@ impl LockedKernel<'_> {
     /// Checks all that a driver might crash on or not explain. None if there is nothing to run.
     pub(crate) fn prepare(&mut self, queue: &Arc<Queue>, range: &Range) -> Result<Option<Launch>> {
         let (signature, device) = (&self.kernel.signature, queue.device());
-        if !Arc::ptr_eq(queue.context(), self.kernel.executable.context()) {
+        if !Arc::ptr_eq(queue.context(), &self.kernel.context) {
             fail!(
                 Argument,
                 "{signature} belongs to another context; launch it on a queue of the CLU that made it"

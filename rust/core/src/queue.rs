@@ -11,7 +11,7 @@ use opencl3::command_queue::{
     finish, flush,
 };
 use opencl3::device::CL_DEVICE_QUEUE_ON_HOST_PROPERTIES;
-use opencl3::event::{retain_event, wait_for_events};
+use opencl3::event::retain_event;
 use opencl3::types::{cl_command_queue, cl_event};
 use parking_lot::Mutex;
 
@@ -250,8 +250,7 @@ impl Queue {
     fn pass_checkpoint(&self, event: Owned) -> Result<()> {
         self.flush()?;
         let previous = self.checkpoint.lock().replace(event.uncounted());
-        previous
-            .map_or(Ok(()), |previous| wait_for_events(&[previous.raw()]).called("clWaitForEvents"))
+        previous.map_or(Ok(()), |previous| previous.wait())
     }
 }
 

@@ -4,11 +4,11 @@
 use std::collections::VecDeque;
 
 use anyhow::Result;
-use opencl3::event::wait_for_events;
+
 use parking_lot::Mutex;
 
 use crate::driver::Owned;
-use crate::error::Called;
+
 use crate::pinned::Pinned;
 use crate::queue::event_of;
 use crate::transfer::{Direction, Host, Transfer, exchange};
@@ -40,7 +40,7 @@ impl Staging {
         let mut in_flight = VecDeque::new();
         let result = stream(transfer, host, ring.as_mut()?.bytes(), &mut in_flight);
         // After a failure, the next user of the ring must not meet this one's pieces.
-        in_flight.iter().for_each(|(event, _)| drop(wait(event)));
+        in_flight.iter().for_each(|(event, _)| drop(event.wait()));
         Some(result)
     }
 }
@@ -69,15 +69,11 @@ fn stream(
             transfer.queue.flush()?;
             next += piece_size;
         } else if let Some((event, at)) = in_flight.pop_front() {
-            wait(&event)?;
+            event.wait()?;
             if direction == Direction::ToHost {
                 exchange(direction, host, at, &mut ring[place(at)])?;
             }
         }
     }
     Ok(())
-}
-
-fn wait(event: &Owned) -> Result<()> {
-    wait_for_events(&[event.raw()]).called("clWaitForEvents")
 }

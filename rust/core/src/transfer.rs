@@ -12,11 +12,12 @@
 //! | Otherwise | Through the context's [`Staging`](crate::staging::Staging) ring |
 
 use std::cell::RefCell;
+use std::ops::Range;
 use std::sync::LazyLock;
 use std::{iter, ptr, slice, thread};
 
 use anyhow::Result;
-use opencl3::event::wait_for_events;
+
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -117,20 +118,31 @@ pub(crate) fn clear(queue: &Queue, buffer: &Buffer) -> Result<()> {
     let (size, pattern) = (buffer.size(), [0u8; 16]);
     if size > 0 {
         let width = 1 << size.trailing_zeros().min(4);
-        call!(clEnqueueFillBuffer(
-            queue.raw(),
-            buffer.root(),
-            pattern.as_ptr().cast(),
-            width,
-            0,
-            size,
-            0,
-            ptr::null(),
-            ptr::null_mut()
-        ))
-        .called("clEnqueueFillBuffer")?;
+        fill(queue, buffer, 0..size, &pattern[..width], Slots::NONE)?;
     }
     queue.finish_submitted()
+}
+
+/// Has the driver repeat `pattern` over a range that the caller has checked.
+pub(crate) fn fill(
+    queue: &Queue,
+    buffer: &Buffer,
+    range: Range<usize>,
+    pattern: &[u8],
+    Slots { count, waits, event }: Slots,
+) -> Result<()> {
+    call!(clEnqueueFillBuffer(
+        queue.raw(),
+        buffer.root(),
+        pattern.as_ptr().cast(),
+        pattern.len(),
+        buffer.origin() + range.start,
+        range.len(),
+        count,
+        waits,
+        event
+    ))
+    .called("clEnqueueFillBuffer")
 }
 
 impl Transfer<'_> {
@@ -197,7 +209,7 @@ impl Transfer<'_> {
             exchange(self.direction, host, 0, unsafe { slice::from_raw_parts_mut(start, size) });
         let unmapped =
             event_of(&[], |slots| mapping::unmap(self.queue.raw(), memory, start, slots))?;
-        wait_for_events(&[unmapped.raw()]).called("clWaitForEvents").and(copied)
+        unmapped.wait().and(copied)
     }
 }
 

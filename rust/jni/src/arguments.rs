@@ -69,6 +69,38 @@ impl Block {
     }
 }
 
+/// The parameters whose slots Java has written: those with a bit, and then all past the 64th.
+#[derive(Clone)]
+pub struct Changed {
+    bits: u64,
+    rest: Range<usize>,
+}
+
+impl Changed {
+    #[inline(always)]
+    pub fn new(indexes: Range<usize>, bits: u64) -> Self {
+        let below = |index: usize| if index < 64 { (1 << index) - 1 } else { u64::MAX };
+        Self {
+            bits: bits & below(indexes.end) & !below(indexes.start),
+            rest: indexes.start.max(64)..indexes.end,
+        }
+    }
+}
+
+impl Iterator for Changed {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        if self.bits == 0 {
+            return self.rest.next();
+        }
+        let index = self.bits.trailing_zeros() as usize;
+        self.bits &= self.bits - 1;
+        Some(index)
+    }
+}
+
 /// One parameter's argument: a value, an object, or something else.
 pub struct Slot<'a> {
     tag: u32,
@@ -100,5 +132,19 @@ impl<'a> Slot<'a> {
     #[inline(always)]
     fn word(&self) -> u64 {
         pod_read_unaligned(&self.content[..8])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Changed;
+
+    #[test]
+    fn changed_parameters_are_those_in_range_with_a_bit_or_past_the_bits() {
+        let list = |indexes, bits| Changed::new(indexes, bits).collect::<Vec<_>>();
+        assert_eq!(list(0..4, 0b1_1010), [1, 3]);
+        assert_eq!(list(2..3, u64::MAX), [2]);
+        assert_eq!(list(0..66, 1 << 63), [63, 64, 65]);
+        assert_eq!(list(70..71, u64::MAX), [70]);
     }
 }

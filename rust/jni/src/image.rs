@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use clu_core::image::{self, Image, Sampler};
+use anyhow::Result;
+use clu_core::image::{self, Image, Region, Sampler};
+use clu_core::queue::Queue;
 use jni::JNIEnv;
 use jni::objects::JObject;
 use jni_toolbox::jni;
 
-use crate::convert::{java, unsigned};
+use crate::convert::{java, sizes, unsigned};
 use crate::guard::guard;
-use crate::handle;
 use crate::host::Span;
+use crate::{event, handle};
 
 #[jni(package = "dev.clu", class = "CLImage")]
 fn zeroed<'local>(
@@ -59,6 +61,7 @@ fn transfer<'local>(
     env: &mut JNIEnv<'local>,
     image: i64,
     is_read: bool,
+    region: Vec<i64>,
     array: JObject<'local>,
     width: i32,
     size: i64,
@@ -66,8 +69,42 @@ fn transfer<'local>(
     guard(env, |env| {
         let (image, span) =
             (handle::get::<Image>(image)?, Span::new(is_read, false, width, 0, size)?);
-        span.lend(env, &array, |host| image.transfer(span.direction, host))
+        span.lend(env, &array, |host| image.transfer(span.direction, region_of(&region)?, host))
     })
+}
+
+#[jni(package = "dev.clu", class = "CLImage")]
+fn transferLater<'local>(
+    env: &mut JNIEnv<'local>,
+    queue: i64,
+    image: i64,
+    is_read: bool,
+    region: Vec<i64>,
+    array: JObject<'local>,
+    width: i32,
+    size: i64,
+    after: Vec<i64>,
+) -> i64 {
+    guard(env, |env| {
+        let span = Span::new(is_read, false, width, 0, size)?;
+        let (direction, lender) = (span.direction, span.lend_later(env, &array)?);
+        handle::get::<Queue>(queue)?
+            .transfer_image(
+                direction,
+                handle::get(image)?,
+                region_of(&region)?,
+                unsigned(size)?,
+                lender,
+                &event::all(&after)?,
+            )
+            .map(handle::insert)
+    })
+}
+
+/// From the origin and then the sizes.
+fn region_of(numbers: &[i64]) -> Result<Region> {
+    let (origin, extent) = numbers.split_at(3);
+    Ok(Region { origin: sizes(origin.try_into()?)?, extent: sizes(extent.try_into()?)? })
 }
 
 #[jni(package = "dev.clu", class = "CLSampler")]

@@ -14,7 +14,7 @@ use jni::JNIEnv;
 use jni::objects::JObject;
 use jni_toolbox::jni;
 
-use crate::arguments::{self, Block};
+use crate::arguments::{self, Block, Changed, Slot};
 use crate::convert::{array, java, unsigned};
 use crate::device;
 use crate::guard::guard;
@@ -47,12 +47,15 @@ impl JavaKernel {
         changed: i64,
     ) -> Result<()> {
         let block = self.block.get().context("the kernel has no argument block")?;
-        let indexes = indexes.filter(|&index| index >= 64 || changed >> index & 1 != 0);
+        let indexes = Changed::new(indexes, changed as u64);
         let slot = |index: usize| block.slot(self.offsets[index]..self.offsets[index + 1]);
         // Java has checked all but this: an object may be closed, or of another context.
         for index in indexes.clone() {
             if let Some(id) = slot(index).object() {
-                locked.check(index, self.object(table, index, id)?)?;
+                match table.find(id) {
+                    Some(buffer) => locked.check(index, Argument::Buffer(buffer))?,
+                    None => locked.check(index, self.object(table, index, id)?)?,
+                }
             }
         }
         for index in indexes {
@@ -63,17 +66,26 @@ impl JavaKernel {
             } else if let Some(buffer) = slot.object().and_then(|id| table.find(id)) {
                 locked.set(index, Argument::Buffer(buffer))?;
             } else {
-                locked.set(
-                    index,
-                    slot.object()
-                        .map_or_else(|| Ok(slot.other()), |id| self.object(table, index, id))?,
-                )?;
+                self.set_unusual(table, locked, index, &slot)?;
             }
         }
         Ok(())
     }
 
-    #[inline(always)]
+    #[inline(never)]
+    fn set_unusual(
+        &self,
+        table: &Table,
+        locked: &mut LockedKernel,
+        index: usize,
+        slot: &Slot,
+    ) -> Result<()> {
+        let argument =
+            slot.object().map_or_else(|| Ok(slot.other()), |id| self.object(table, index, id))?;
+        locked.set(index, argument)
+    }
+
+    #[inline(never)]
     fn object<'a>(&self, table: &'a Table, index: usize, id: i64) -> Result<Argument<'a>> {
         let image = || table.find::<Image>(id).map(|image| image.memory());
         match table

@@ -86,10 +86,17 @@ final class Arguments {
     }
   }
 
-  /** Notes that the native library has taken all of {@code values}. */
-  void appliedAll(@Nullable Object[] values) {
-    for (int i = 0; i < values.length; i++) {
-      applied(i, values[i]);
+  /** Notes that the native library has taken the {@code values} that {@link #packAll} marked. */
+  void appliedAll(@Nullable Object[] values, long changed) {
+    if (values.length > Long.SIZE || isExposed) {
+      for (int i = 0; i < values.length; i++) {
+        applied(i, values[i]);
+      }
+      return;
+    }
+    for (long left = changed; left != 0; left &= left - 1) {
+      int index = Long.numberOfTrailingZeros(left);
+      slots[index].applied(values[index]);
     }
   }
 

@@ -100,6 +100,11 @@ public final class CLCommandQueue implements AutoCloseable {
     return transferNio(true, buffer, offset, target, after);
   }
 
+  /** Queues {@link CLImage#read(CLRect, Object)}. */
+  public CLEvent readAsync(CLImage image, CLRect region, Object pixels, CLEvent... after) {
+    return handle.use(this, id -> image.transferAsync(id, true, region, pixels, after));
+  }
+
   /** Queues a copy of the whole buffer from {@code array}, which must be as long. */
   public <A> CLEvent writeAsync(CLBuffer<A> buffer, A array, CLEvent... after) {
     return writeAsync(buffer, 0, array, 0, buffer.wholeLength(array), after);
@@ -118,6 +123,11 @@ public final class CLCommandQueue implements AutoCloseable {
    */
   public CLEvent writeAsync(CLBuffer<?> buffer, long offset, Buffer source, CLEvent... after) {
     return transferNio(false, buffer, offset, source, after);
+  }
+
+  /** Queues {@link CLImage#write(CLRect, Object)}. */
+  public CLEvent writeAsync(CLImage image, CLRect region, Object pixels, CLEvent... after) {
+    return handle.use(this, id -> image.transferAsync(id, false, region, pixels, after));
   }
 
   /** Queues {@link CLBuffer#fill} for {@code count} elements from {@code offset}. */
@@ -237,7 +247,7 @@ public final class CLCommandQueue implements AutoCloseable {
                 offset[0],
                 offset[1],
                 offset[2]);
-        arguments.appliedAll(values);
+        arguments.appliedAll(values, changed);
         return event;
       } catch (RuntimeException e) {
         // The arguments may or may not have been set. Setting them again settles which to retain.

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * An image in a device's memory. Reads and writes move all pixels, row after row, and block as a
+ * An image in a device's memory. Reads and writes move pixels row after row, and block as a
  * buffer's do. They take an array of the channels' type, of bytes, or of ints for 4-byte pixels.
  */
 public final class CLImage implements AutoCloseable {
@@ -111,8 +111,18 @@ public final class CLImage implements AutoCloseable {
       throw new IllegalArgumentException(this + " is larger than an array of " + type + " can be");
     }
     A pixels = type.newArray((int) length);
-    transfer(true, pixels);
+    transfer(true, whole(), pixels);
     return pixels;
+  }
+
+  /**
+   * Copies the pixels of {@code region}, such as {@code CLRect.of(16, 16).at(32, 8)}, to an array.
+   *
+   * @throws IllegalArgumentException if {@code pixels} is not an array of the right type and length
+   * @throws IndexOutOfBoundsException if the region is not inside the image
+   */
+  public void read(CLRect region, Object pixels) {
+    transfer(true, region, pixels);
   }
 
   /**
@@ -121,7 +131,12 @@ public final class CLImage implements AutoCloseable {
    * @throws IllegalArgumentException if {@code pixels} is not an array of the right type and length
    */
   public void write(Object pixels) {
-    transfer(false, requireNonNull(pixels, "pixels"));
+    transfer(false, whole(), pixels);
+  }
+
+  /** Replaces the pixels of {@code region}, by the rules of {@link #read(CLRect, Object)}. */
+  public void write(CLRect region, Object pixels) {
+    transfer(false, region, pixels);
   }
 
   /** Returns its {@code cl_mem}, for other bindings. Don't release it. */
@@ -151,7 +166,31 @@ public final class CLImage implements AutoCloseable {
         + format.encoding();
   }
 
-  private void transfer(boolean isRead, Object pixels) {
+  private CLRect whole() {
+    return CLRect.of(width, height, depth);
+  }
+
+  CLEvent transferAsync(
+      long queue, boolean isRead, CLRect region, Object pixels, CLEvent... after) {
+    int element = elementSize(pixels);
+    long size = (long) element * Array.getLength(pixels);
+    long[] box = requireNonNull(region, "region").originAndSize();
+    return Commands.submit(
+        after, ids -> transferLater(queue, handle.id, isRead, box, pixels, element, size, ids));
+  }
+
+  private native long transferLater(
+      long queue,
+      long image,
+      boolean isRead,
+      long[] region,
+      Object array,
+      int width,
+      long size,
+      long[] after);
+
+  private int elementSize(Object pixels) {
+    requireNonNull(pixels, "pixels");
     Class<?> own = requireNonNull(CLType.holding(format.encoding().base)).arrayClass;
     boolean isPacked =
         pixels instanceof int[] && own == byte[].class && format.pixelSize() == Integer.BYTES;
@@ -163,11 +202,17 @@ public final class CLImage implements AutoCloseable {
               + ", not a "
               + pixels.getClass().getSimpleName());
     }
-    int elementSize = PrimitiveArrays.widthOf(pixels.getClass().getComponentType());
-    transfer(handle.id, isRead, pixels, elementSize, (long) elementSize * Array.getLength(pixels));
+    return PrimitiveArrays.widthOf(pixels.getClass().getComponentType());
   }
 
-  private native void transfer(long image, boolean isRead, Object array, int width, long size);
+  private void transfer(boolean isRead, CLRect region, Object pixels) {
+    int element = elementSize(pixels);
+    long[] box = requireNonNull(region, "region").originAndSize();
+    transfer(handle.id, isRead, box, pixels, element, (long) element * Array.getLength(pixels));
+  }
+
+  private native void transfer(
+      long image, boolean isRead, long[] region, Object array, int width, long size);
 
   private static native long zeroed(
       long queue,

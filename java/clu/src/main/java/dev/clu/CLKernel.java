@@ -65,8 +65,9 @@ public final class CLKernel implements AutoCloseable {
 
   void setArgs(@Nullable Object[] values) {
     synchronized (arguments) {
-      apply(handle.id, 0, values.length, arguments.packAll(values));
-      arguments.appliedAll(values);
+      long changed = arguments.packAll(values);
+      apply(handle.id, 0, values.length, changed);
+      arguments.appliedAll(values, changed);
     }
   }
 

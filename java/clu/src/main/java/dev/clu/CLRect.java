@@ -2,7 +2,7 @@ package dev.clu;
 
 /**
  * A rectangle or a box in a buffer that holds rows, and slices of rows. All sizes count elements.
- * Immutable.
+ * In an image they count pixels, and {@link #in} has no effect. Immutable.
  *
  * <pre>{@code
  * CLRect.of(16, 16).at(32, 8).in(640)   // a tile of a picture that is 640 wide
@@ -60,6 +60,10 @@ public final class CLRect {
   /** Returns this box in a buffer with rows and slices of these sizes. */
   public CLRect in(long rowLength, long rowsPerSlice) {
     return new CLRect(size, origin, rowLength, rowsPerSlice);
+  }
+
+  long[] originAndSize() {
+    return new long[] {origin[0], origin[1], origin[2], size[0], size[1], size[2]};
   }
 
   long[] sizeInBytes(int width) {

@@ -143,8 +143,7 @@ final class Commands {
     return source.getType().getSize();
   }
 
-  private static CLEvent submit(
-      CLEvent[] after, ToLongFunction<long[]> command, CLBuffer<?>... used) {
+  static CLEvent submit(CLEvent[] after, ToLongFunction<long[]> command, CLBuffer<?>... used) {
     try {
       return new CLEvent(command.applyAsLong(ids(Arrays.asList(after))));
     } finally {

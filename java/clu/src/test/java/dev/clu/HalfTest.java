@@ -14,6 +14,16 @@ class HalfTest extends OnDevice {
       """;
 
   @Test
+  void aFloatIsPackedAsAHalfForAHalfParameter() {
+    // Few drivers compile a half parameter, so this looks at what they would be sent.
+    CLParameter[] half = {new CLParameter("h", "half", "half h", "PRIVATE", "HALF", 1, 2)};
+    Arguments arguments = new Arguments("k", half, new int[] {0, 16});
+    arguments.pack(0, 0.1f);
+    assertThat(arguments.block.getInt(4)).as("the size").isEqualTo(2);
+    assertThat(arguments.block.getShort(8)).isEqualTo((short) 0x2e66);
+  }
+
+  @Test
   void everyHalfAndEveryTieConvertsAsOnTheDevice() {
     int count = 1 << 16;
     short[] bits = new short[count];

@@ -8,6 +8,7 @@ import dev.clu.CLImageFormat.Channels;
 import dev.clu.CLImageFormat.Encoding;
 import dev.clu.CLSampler.Addressing;
 import dev.clu.CLSampler.Filter;
+import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -52,6 +53,43 @@ class ImagesTest extends OnDevice {
         assertThat(image.read(CLType.BYTE)).as(image.toString()).isEqualTo(bytes);
       }
     }
+  }
+
+  @Test
+  void aRegionMovesOnlyItsOwnPixels() {
+    CLImage image = counting(clu.createImage3D(FLOATS, 4, 3, 2));
+    CLRect region = CLRect.of(2, 1, 1).at(1, 2, 1);
+    float[] pixels = new float[8];
+    image.read(region, pixels);
+    assertThat(pixels).containsExactly(21, 0, 0, 0, 22, 0, 0, 0);
+
+    float[] expected = image.read(CLType.FLOAT);
+    Arrays.fill(pixels, 7);
+    Arrays.fill(expected, 4 * 21, 4 * 23, 7);
+    image.write(region, pixels);
+    image.write(CLRect.of(0, 0), new float[0]);
+    assertThat(image.read(CLType.FLOAT)).isEqualTo(expected);
+
+    assertThatThrownBy(() -> image.read(region.at(3, 0), pixels))
+        .isInstanceOf(IndexOutOfBoundsException.class)
+        .hasMessage("[2, 1, 1] pixels at [3, 0, 0] don't fit in an image of [4, 3, 2]");
+    assertThatThrownBy(() -> queue.writeAsync(image, region, new float[4]))
+        .hasMessage("the region has 32 bytes, but the array has 16");
+  }
+
+  @Test
+  void asynchronousTransfersWaitForTheirEvents() {
+    CLImage image = clu.createImage2D(CLImageFormat.RGBA8, 2, 2);
+    int[] row = new int[2];
+    try (CLUserEvent go = clu.createUserEvent();
+        CLCommandQueue other = clu.createCommandQueue()) {
+      CLEvent written = other.writeAsync(image, CLRect.of(2, 2), new int[] {1, 2, 3, 4}, go);
+      CLEvent read = queue.readAsync(image, CLRect.of(2, 1).at(0, 1), row, written);
+      assertThat(read.isDone()).isFalse();
+      go.complete();
+      read.await();
+    }
+    assertThat(row).containsExactly(3, 4);
   }
 
   @Test

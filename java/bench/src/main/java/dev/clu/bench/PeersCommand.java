@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.clu.CLDevice;
 import dev.clu.CLU;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -37,8 +38,6 @@ import picocli.CommandLine.Option;
 final class PeersCommand implements Callable<Integer> {
   private static final Pattern NAME = Pattern.compile(".*\\.(\\w+)(Clu|Lwjgl|Jocl)");
 
-  private static final int WARM_UP_ROUNDS = 1;
-
   private record Row(String work, long bytes) {}
 
   @Option(
@@ -67,17 +66,20 @@ final class PeersCommand implements Callable<Integer> {
     System.out.println(device.getName() + ", driver " + device.getDriverVersion() + "\n");
     Map<Row, Map<String, ListStatistics>> table =
         new TreeMap<>(Comparator.comparing(Row::work).thenComparing(Row::bytes));
-    for (int round = 0; round < WARM_UP_ROUNDS + rounds; round++) {
-      for (RunResult result : new Runner(options().build()).run()) {
-        Matcher name = NAME.matcher(result.getParams().getBenchmark());
-        String size = result.getParams().getParam("bytes");
-        if (name.matches() && round >= WARM_UP_ROUNDS) {
+    ChainedOptionsBuilder all = options("dev\\.clu\\.bench\\..*(" + only + ")");
+    Collection<RunResult> warmUp =
+        new Runner((bytes == null ? all : all.param("bytes", bytes)).build()).run();
+    for (int round = 0; round < rounds; round++) {
+      for (RunResult warmed : warmUp) {
+        Matcher name = NAME.matcher(warmed.getParams().getBenchmark());
+        String size = warmed.getParams().getParam("bytes");
+        if (name.matches()) {
           table
               .computeIfAbsent(
                   new Row(name.group(1), size == null ? 0 : Long.parseLong(size)),
                   key -> new HashMap<>())
               .computeIfAbsent(name.group(2), key -> new ListStatistics())
-              .addValue(result.getPrimaryResult().getStatistics().getPercentile(50));
+              .addValue(nanosAlone(name.group(), size));
         }
       }
     }
@@ -94,20 +96,26 @@ final class PeersCommand implements Callable<Integer> {
     return 0;
   }
 
-  private ChainedOptionsBuilder options() {
-    ChainedOptionsBuilder options =
-        new OptionsBuilder()
-            .include("dev\\.clu\\.bench\\..*(" + only + ")")
-            .mode(Mode.AverageTime)
-            .timeUnit(TimeUnit.NANOSECONDS)
-            .warmupIterations(1)
-            .warmupTime(TimeValue.milliseconds(millis))
-            .measurementIterations(3)
-            .measurementTime(TimeValue.milliseconds(millis))
-            .forks(0)
-            .shouldFailOnError(true)
-            .verbosity(VerboseMode.SILENT);
-    return bytes == null ? options : options.param("bytes", bytes);
+  /** A run of its own, because the first benchmark of a run shares the cores with JMH's start. */
+  private double nanosAlone(String benchmark, @Nullable String size) throws RunnerException {
+    ChainedOptionsBuilder one = options(Pattern.quote(benchmark) + "$");
+    RunResult result =
+        new Runner((size == null ? one : one.param("bytes", size)).build()).runSingle();
+    return result.getPrimaryResult().getStatistics().getPercentile(50);
+  }
+
+  private ChainedOptionsBuilder options(String pattern) {
+    return new OptionsBuilder()
+        .include(pattern)
+        .mode(Mode.AverageTime)
+        .timeUnit(TimeUnit.NANOSECONDS)
+        .warmupIterations(1)
+        .warmupTime(TimeValue.milliseconds(millis))
+        .measurementIterations(3)
+        .measurementTime(TimeValue.milliseconds(millis))
+        .forks(0)
+        .shouldFailOnError(true)
+        .verbosity(VerboseMode.SILENT);
   }
 
   private static void print(Row row, Map<String, Double> nanos) {
