@@ -38,6 +38,9 @@ import picocli.CommandLine.Option;
 final class PeersCommand implements Callable<Integer> {
   private static final Pattern NAME = Pattern.compile(".*\\.(\\w+)(Clu|Lwjgl|Jocl)");
 
+  /** Long enough for the JIT compiler to finish with a call that takes tens of microseconds. */
+  private static final TimeValue COMPILATION = TimeValue.milliseconds(700);
+
   private record Row(String work, long bytes) {}
 
   @Option(
@@ -66,7 +69,8 @@ final class PeersCommand implements Callable<Integer> {
     System.out.println(device.getName() + ", driver " + device.getDriverVersion() + "\n");
     Map<Row, Map<String, ListStatistics>> table =
         new TreeMap<>(Comparator.comparing(Row::work).thenComparing(Row::bytes));
-    ChainedOptionsBuilder all = options("dev\\.clu\\.bench\\..*(" + only + ")");
+    ChainedOptionsBuilder all =
+        options("dev\\.clu\\.bench\\..*(" + only + ")").warmupTime(COMPILATION);
     Collection<RunResult> warmUp =
         new Runner((bytes == null ? all : all.param("bytes", bytes)).build()).run();
     for (int round = 0; round < rounds; round++) {
