@@ -1,4 +1,4 @@
-// Where a sheet's state lies in its buffer. Layout.java is the host's side of this.
+// Where a cloth's state lies in its buffer. Layout.java is the host's side of this.
 //
 // After MARGIN floats, the buffer holds one grid row after another. A row is six planes of `pitch`
 // floats:
@@ -8,6 +8,8 @@
 // Planes put one coordinate of neighbouring particles side by side, which is what both a SIMD load
 // and a coalesced GPU load want. Each plane ends in at least MARGIN floats of padding, so a vector
 // may run off either end of a row. What it finds there is finite and joined to nothing.
+//
+// The particles of a mesh are one long row.
 #ifndef CLOTH_LAYOUT_CL
 #define CLOTH_LAYOUT_CL
 
@@ -17,9 +19,30 @@
 // The longest spring spans this many rows or columns, so this is how far one step carries news.
 #define REACH 2
 
+typedef struct {
+  int columns, rows, pitch;
+} Layout;
+
+// A number for each spring of a grid is laid out like the state, with these six planes. A spring
+// is filed under the lowest row and the leftmost column that it touches.
+enum { ACROSS, ACROSS2, UP, UP2, RISING, FALLING, SPRING_PLANES };
+
 // The index of the x coordinate of particle (column, row).
 static inline int state_index(int column, int row, int pitch) {
   return MARGIN + row * STATE_PLANES * pitch + column;
+}
+
+// The plane of the spring that leads `across` columns and `down` rows from a particle.
+static inline int spring_plane(int across, int down) {
+  if (down == 0) return across * across == 1 ? ACROSS : ACROSS2;
+  if (across == 0) return down * down == 1 ? UP : UP2;
+  return across * down < 0 ? RISING : FALLING;
+}
+
+// The index of that spring, from the particle (column, row).
+static inline int spring_index(int column, int row, int across, int down, int pitch) {
+  return state_index(column + min(across, 0), row + max(down, 0), pitch) +
+         spring_plane(across, down) * pitch;
 }
 
 #endif

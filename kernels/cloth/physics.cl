@@ -1,48 +1,92 @@
-// The physics of the cloth. Every stepping kernel includes it, and adds only an order of work.
+// The physics of a step. Every stepping kernel includes it, and adds only an order of work.
 //
-// Particles have unit mass, so forces are accelerations. A step is symplectic Euler on the old
-// state. The features of a scene are build options, each 0 or 1, so that a scene pays only for
-// those it has:
+// Forces are for each unit of mass. A step is symplectic Euler on the old state. The features of a
+// scene are build options, so that it pays only for those it has:
 //
-//   HAS_PINS, HAS_SPHERE, HAS_FLOOR
+//   HAS_PINS, HAS_TEARS, HAS_HINGES           0 or 1
+//   SPHERES, CAPSULES, BOXES, FIELDS, PLANES  how many; `colliders` has them in this order
 //   SOLID_CONTACT   1: colliders are impenetrable and have friction. 0: a particle that is already
 //                   inside one loses its inward velocity, and nothing else happens.
+//
+// Wind, self-collision, tearing and the user's hand are kernels of their own, between steps.
 #ifndef CLOTH_PHYSICS_CL
 #define CLOTH_PHYSICS_CL
 
-#include "real.cl"
+#include "colliders.cl"
+#include "layout.cl"
 
 // How fast, in m/s, a solid collider expels a particle that is inside it.
 #define ESCAPE_SPEED 0.5f
 
+// At length l, it accelerates its ends towards each other by rate l - preload.
 typedef struct {
-  float stiffness;             // acceleration at a strain of 1
-  float stiffness_per_length;  // stiffness / rest length
-  float damping;               // acceleration for each m/s at which the ends part
+  float rate, preload;
+  float damping;  // the acceleration for each m/s at which the ends part
 } Spring;
 
-// Floats only, in the order in which Physics.java writes them.
+// The record in Physics.java.
 typedef struct {
-  Spring stretch, shear, bend;
+  Spring stretch, shear, bend;  // of a grid
   float gravity[3];
   float step;
   float step_rate;      // 1 / step
-  float velocity_kept;  // the share of its velocity that the air leaves a particle in a step
-  float sphere_centre[3];
-  float sphere_radius;
-  float floor_height;
-  float friction;
-} Physics;
+  float velocity_kept;  // the share of its velocity that drag leaves a particle in a step
+} Constants;
+
+// All that stays the same through a pass. A pointer is null if the scene lacks its feature.
+typedef struct {
+  Layout layout;
+  Constants is;
+  constant Collider* colliders;
+  global const float* distances;  // of all fields
+  global const float* mobility;   // a plane for each row: 0 at a pin, and 1 elsewhere
+  global const float* intact;     // for each spring: 0 if it has broken, and else 1
+} Setting;
+
+// Every stepping kernel starts with these parameters, and makes its Setting of them.
+#define STEP_PARAMETERS                                                                       \
+  global const float* restrict from, global float* restrict to, Layout layout,                \
+      Constants constants, constant Collider* colliders,                                      \
+      global const float* restrict distances, global const float* restrict mobility,          \
+      global const float* restrict intact
+#define SETTING {layout, constants, colliders, distances, mobility, intact}
 
 // The tension of the spring between a and b, divided by its length: it accelerates b by this times
 // (a.position - b.position), and a by the opposite.
-INLINE real tension(constant Spring* spring, Particle a, Particle b) {
+INLINE real tension(Spring spring, Particle a, Particle b) {
   const Vec3 span = sub3(a.position, b.position);
-  const real inverse_length = rsqrt(length_squared3(span));
+  const real inverse_length = inverse_root(length_squared3(span));
   const real parting_speed = dot3(sub3(a.velocity, b.velocity), span) * inverse_length;
-  // (stiffness (length / rest - 1) + damping parting_speed) / length, in two multiply-adds.
-  return spring->stiffness_per_length -
-         (spring->stiffness - spring->damping * parting_speed) * inverse_length;
+  // (rate length - preload + damping parting_speed) / length, in two multiply-adds.
+  return spring.rate - (spring.preload - spring.damping * parting_speed) * inverse_length;
+}
+
+INLINE real unless_torn(const Setting* in, int spring, real tension) {
+  return HAS_TEARS ? tension * LOAD(in->intact + spring) : tension;
+}
+
+// The spring of a grid that is filed in a plane.
+INLINE Spring spring_in(const Setting* in, int plane) {
+  if (plane == ACROSS || plane == UP) return in->is.stretch;
+  return plane == RISING || plane == FALLING ? in->is.shear : in->is.bend;
+}
+
+// The tension of the spring of a grid that is filed in `plane` under (column, row).
+//
+// With HAS_HINGES, a bend spring has the rate -k, and stands for a hinge together with 2k of the
+// rate of each link that it spans. A link at the rim is in one hinge fewer than the others.
+INLINE real grid_tension(const Setting* in, int plane, int column, int row, Particle a, Particle b) {
+  const Layout layout = in->layout;
+  real t = tension(spring_in(in, plane), a, b);
+  if (HAS_HINGES && (plane == ACROSS || plane == UP)) {
+    const real link = plane == ACROSS ? (float)column + LANE_NUMBERS : (real)(row - 1);
+    const real last = (plane == ACROSS ? layout.columns : layout.rows) - 2;
+    const real lacking = 2.0f * in->is.bend.rate;
+    t += (link == 0.0f ? lacking : (real)0.0f) + (link == last ? lacking : (real)0.0f);
+  }
+  const int filed = state_index(clamp(column, 0, layout.pitch - WIDTH),
+                                clamp(row, 0, layout.rows - 1), layout.pitch);
+  return unless_torn(in, filed + plane * layout.pitch, t);
 }
 
 // Adds the pull of a spring with the given tension to the acceleration of its end at `position`.
@@ -50,45 +94,47 @@ INLINE Vec3 pulled(Vec3 acceleration, Vec3 position, Vec3 other_end, real tensio
   return add_scaled3(acceleration, sub3(other_end, position), tension);
 }
 
-// The velocity that a collider allows a particle which is `gap` outside it, along `normal`.
-INLINE Vec3 touch(constant Physics* physics, Vec3 velocity, Vec3 normal, real gap) {
-  const real outward = dot3(velocity, normal);
+INLINE Vec3 gravity(const Setting* in) {
+  return vec3(in->is.gravity[0], in->is.gravity[1], in->is.gravity[2]);
+}
+
+// The velocity that a collider allows a particle.
+INLINE Vec3 touch(const Setting* in, constant Collider* collider, Approach at, Vec3 velocity) {
+  const real outward = dot3(velocity, at.normal);
 #if SOLID_CONTACT
   // The particle may close the gap in this step and no more, so no speed takes it through.
-  const real least_outward = -larger(gap * physics->step_rate, -ESCAPE_SPEED);
+  const real least_outward = -larger(at.gap * in->is.step_rate, -ESCAPE_SPEED);
   const real impulse = larger(least_outward - outward, 0.0f);
   // Coulomb friction takes up to friction * impulse from the sliding velocity. When that is all of
   // it, the particle stands exactly still.
-  const Vec3 sliding = add_scaled3(velocity, normal, -outward);
-  const real lost = physics->friction * impulse * rsqrt(length_squared3(sliding));
-  return add_scaled3(scale3(sliding, larger(1.0f - lost, 0.0f)), normal, outward + impulse);
+  const Vec3 sliding = add_scaled3(velocity, at.normal, -outward);
+  const real lost = collider->friction * impulse * inverse_root(length_squared3(sliding));
+  return add_scaled3(scale3(sliding, larger(1.0f - lost, 0.0f)), at.normal, outward + impulse);
 #else
-  return add_scaled3(velocity, normal, gap <= 0.0f ? larger(-outward, 0.0f) : (real)0.0f);
+  return add_scaled3(velocity, at.normal, at.gap <= 0.0f ? larger(-outward, 0.0f) : (real)0.0f);
 #endif
 }
 
-INLINE Vec3 touch_sphere(constant Physics* physics, Vec3 position, Vec3 velocity) {
-  const Vec3 offset = sub3(position, splat3(physics->sphere_centre));
-  const real distance_squared = length_squared3(offset);
-  const real inverse_distance = rsqrt(distance_squared);
-  const real gap = distance_squared * inverse_distance - physics->sphere_radius;
-  return touch(physics, velocity, scale3(offset, inverse_distance), gap);
+// A mesh may be concave, so a normal alone can't keep a fast particle out. It is also slowed to
+// move no further than the mesh is away.
+INLINE Vec3 touch_field(const Setting* in, constant Collider* field, Vec3 position, Vec3 velocity) {
+  const Approach at = to_field(field, in->distances, position);
+  const real top_speed = (larger(at.gap, 0.0f) + field->margin) * in->is.step_rate;
+  const real kept = smaller(top_speed * inverse_root(length_squared3(velocity)), 1.0f);
+  return touch(in, field, at, SOLID_CONTACT ? scale3(velocity, kept) : velocity);
 }
 
-INLINE Vec3 touch_floor(constant Physics* physics, Vec3 position, Vec3 velocity) {
-  return touch(physics, velocity, vec3(0.0f, 1.0f, 0.0f), position.y - physics->floor_height);
-}
-
-// One step of a particle. `acceleration` includes gravity. `mobility` is a plane of the grid with 0
-// at each pin and 1 elsewhere, in which the particle has the given index.
-INLINE Particle advance(constant Physics* physics, Particle p, Vec3 acceleration,
-                        global const float* mobility, int index) {
-  Vec3 velocity =
-      scale3(add_scaled3(p.velocity, acceleration, physics->step), physics->velocity_kept);
-  if (HAS_SPHERE) velocity = touch_sphere(physics, p.position, velocity);
-  if (HAS_FLOOR) velocity = touch_floor(physics, p.position, velocity);
-  if (HAS_PINS) velocity = scale3(velocity, LOAD(mobility + index));
-  const Particle next = {add_scaled3(p.position, velocity, physics->step), velocity};
+// One step of a particle. `acceleration` includes gravity, and `index` is its place in `mobility`.
+INLINE Particle advance(const Setting* in, Particle p, Vec3 acceleration, int index) {
+  Vec3 v = scale3(add_scaled3(p.velocity, acceleration, in->is.step), in->is.velocity_kept);
+  constant Collider* c = in->colliders;
+  for (int i = 0; i < SPHERES; i++, c++) v = touch(in, c, to_sphere(c, p.position), v);
+  for (int i = 0; i < CAPSULES; i++, c++) v = touch(in, c, to_capsule(c, p.position), v);
+  for (int i = 0; i < BOXES; i++, c++) v = touch(in, c, to_box(c, p.position), v);
+  for (int i = 0; i < FIELDS; i++, c++) v = touch_field(in, c, p.position, v);
+  for (int i = 0; i < PLANES; i++, c++) v = touch(in, c, to_plane(c, p.position), v);
+  if (HAS_PINS) v = scale3(v, LOAD(in->mobility + index));
+  const Particle next = {add_scaled3(p.position, v, in->is.step), v};
   return next;
 }
 

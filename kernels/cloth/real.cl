@@ -10,15 +10,18 @@
 
 #if WIDTH == 1
 typedef float real;
+#define LANE_NUMBERS 0.0f
 #define LOAD(pointer) (*(pointer))
 #define STORE(value, pointer) (*(pointer) = (value))
 #elif WIDTH == 2
 typedef float2 real;
+#define LANE_NUMBERS (float2)(0, 1)
 // Pairs start at even columns. Saying so makes each access one instruction, where vload2 is two.
 #define LOAD(pointer) (*(global const float2*)(pointer))
 #define STORE(value, pointer) (*(global float2*)(pointer) = (value))
 #elif WIDTH == 8
 typedef float8 real;
+#define LANE_NUMBERS (float8)(0, 1, 2, 3, 4, 5, 6, 7)
 // Eight floats at any column. PoCL's vload8 can fetch them two at a time, at half the speed.
 typedef struct __attribute__((packed, aligned(4))) {
   float8 floats;
@@ -32,6 +35,12 @@ typedef struct __attribute__((packed, aligned(4))) {
 // Added under every root and to every divisor, so that a vector of no length has no direction
 // instead of a NaN. It is far below the square of any length that float32 positions can tell apart.
 #define TINY 1e-24f
+
+// A real, for the work that has to be done one particle at a time.
+typedef union {
+  real all;
+  float at[WIDTH];
+} Lanes;
 
 typedef struct {
   real x, y, z;
@@ -68,6 +77,10 @@ INLINE real dot3(Vec3 a, Vec3 b) { return a.x * b.x + (a.y * b.y + a.z * b.z); }
 INLINE real length_squared3(Vec3 a) { return a.x * a.x + (a.y * a.y + (a.z * a.z + TINY)); }
 
 INLINE real larger(real a, real b) { return a > b ? a : b; }
+
+INLINE real smaller(real a, real b) { return a < b ? a : b; }
+
+INLINE real inverse_root(real a) { return rsqrt(a); }
 
 INLINE Vec3 load_vec3(global const float* x, int pitch) {
   return vec3(LOAD(x), LOAD(x + pitch), LOAD(x + 2 * pitch));

@@ -10,53 +10,49 @@
 //
 // Range: (bands), in groups of 1.
 #define WIDTH 8
-#include "layout.cl"
 #include "physics.cl"
 
-// A row of tensions has a plane for each kind of spring. A spring is filed under the lowest row and
-// the leftmost column that it touches.
-enum { ACROSS, ACROSS2, UP, UP2, RISING, FALLING, TENSION_PLANES };
-
 // A sweep's scratch is a ring of the rows that it has stepped, then a ring of tensions.
-// CpuStepper.java allocates SWEEP_PLANES planes for each and a MARGIN, zeroed.
+// CpuSweep.java allocates SWEEP_PLANES planes for each and a MARGIN, zeroed.
 #define STATE_RING (2 * REACH + 1)
 #define TENSION_RING (REACH + 1)
-#define SWEEP_PLANES (STATE_RING * STATE_PLANES + TENSION_RING * TENSION_PLANES)
+#define SWEEP_PLANES (STATE_RING * STATE_PLANES + TENSION_RING * SPRING_PLANES)
 
-// Fills a plane with the tensions of `count` springs from a[i] to b[i], and zeroes the rest.
-INLINE void measure_springs(constant Spring* spring, global const float* a, global const float* b,
-                            int count, int n, int pitch, global float* plane) {
+// Fills one plane of `tensions` with the `count` springs from a[i] to b[i], and zeroes the rest.
+INLINE void measure_springs(const Setting* in, int plane, int row, global const float* a,
+                            global const float* b, int count, global float* tensions) {
+  const int pitch = in->layout.pitch;
   for (int i = 0; i < count; i += WIDTH) {
-    STORE(tension(spring, load_particle(a + i, pitch), load_particle(b + i, pitch)), plane + i);
+    STORE(grid_tension(in, plane, i, row, load_particle(a + i, pitch), load_particle(b + i, pitch)),
+          tensions + plane * pitch + i);
   }
-  for (int i = count; i <= n; i += WIDTH) STORE((real)0.0f, plane + i);
+  for (int i = count; i <= in->layout.columns; i += WIDTH) {
+    STORE((real)0.0f, tensions + plane * pitch + i);
+  }
 }
 
 // Measures the springs filed under `row`. state[k] is the row k above it.
-INLINE void measure_row(constant Physics* physics, global const float* const* state, int row, int n,
-                        int pitch, global float* tensions) {
-  const int up = row >= 1 && row < n ? n : 0;
-  const int up2 = row >= 2 && row < n ? n : 0;
-  const int diagonal = max(up - 1, 0);
+INLINE void measure_row(const Setting* in, global const float* const* state, int row,
+                        global float* tensions) {
+  const int all = row < in->layout.rows ? in->layout.columns : 0;
+  const int up = row >= 1 ? all : 0;
   global const float* here = state[0];
-  measure_springs(&physics->stretch, here, here + 1, n - 1, n, pitch, tensions + ACROSS * pitch);
-  measure_springs(&physics->bend, here, here + 2, n - 2, n, pitch, tensions + ACROSS2 * pitch);
-  measure_springs(&physics->stretch, here, state[1], up, n, pitch, tensions + UP * pitch);
-  measure_springs(&physics->shear, here, state[1] + 1, diagonal, n, pitch,
-                  tensions + RISING * pitch);
-  measure_springs(&physics->shear, here + 1, state[1], diagonal, n, pitch,
-                  tensions + FALLING * pitch);
-  measure_springs(&physics->bend, here, state[2], up2, n, pitch, tensions + UP2 * pitch);
+  measure_springs(in, ACROSS, row, here, here + 1, max(all - 1, 0), tensions);
+  measure_springs(in, ACROSS2, row, here, here + 2, max(all - 2, 0), tensions);
+  measure_springs(in, UP, row, here, state[1], up, tensions);
+  measure_springs(in, RISING, row, here, state[1] + 1, max(up - 1, 0), tensions);
+  measure_springs(in, FALLING, row, here + 1, state[1], max(up - 1, 0), tensions);
+  measure_springs(in, UP2, row, here, state[2], row >= 2 ? all : 0, tensions);
 }
 
 // Steps the row state[REACH], whose last springs have just been measured. tensions[k] belongs to
 // state[k]. Reads left of column 0 land in the padding of the plane before, where tensions are 0.
-INLINE void step_row(constant Physics* physics, global const float* const* state,
-                     global float* const* tensions, global const float* mobility, int row, int n,
-                     int pitch, global float* stepped) {
+INLINE void step_row(const Setting* in, global const float* const* state,
+                     global float* const* tensions, int row, global float* stepped) {
+  const int n = in->layout.columns, pitch = in->layout.pitch;
   for (int i = 0; i < n; i += WIDTH) {
     const Vec3 position = load_vec3(state[REACH] + i, pitch);
-    Vec3 a = splat3(physics->gravity);
+    Vec3 a = gravity(in);
 #define GATHER(across, down, plane)                                               \
   a = pulled(a, position, load_vec3(state[REACH - (down)] + i + (across), pitch), \
              LOAD(tensions[REACH - max(down, 0)] + (plane) * pitch + i + min(across, 0)))
@@ -78,13 +74,14 @@ INLINE void step_row(constant Physics* physics, global const float* const* state
   for (int i = 0; i < n; i += WIDTH) {
     const Particle p = load_particle(state[REACH] + i, pitch);
     const Vec3 a = load_vec3(stepped + i, pitch);
-    store_particle(advance(physics, p, a, mobility, row * pitch + i), stepped + i, pitch);
+    store_particle(advance(in, p, a, row * pitch + i), stepped + i, pitch);
   }
 }
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void step_cpu(
-    global const float* from, global float* to, int n, int pitch, constant Physics* physics,
-    global const float* mobility, int band_rows, int steps, global float* scratch) {
+    STEP_PARAMETERS, int band_rows, global float* scratch, int steps) {
+  const Setting in = SETTING;
+  const int n = layout.rows, pitch = layout.pitch;
   const int band = get_global_id(0);
   const int top = band * band_rows;
   const int bottom = min(top + band_rows, n);
@@ -107,13 +104,13 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void step_cpu(
       global float* tensions[TENSION_RING];
       for (int k = 0; k < TENSION_RING; k++) {
         const int slot = (row + TENSION_RING - k) % TENSION_RING;
-        tensions[k] = ring + state_index(0, STATE_RING, pitch) + slot * TENSION_PLANES * pitch;
+        tensions[k] = ring + state_index(0, STATE_RING, pitch) + slot * SPRING_PLANES * pitch;
       }
 
-      measure_row(physics, state, row, n, pitch, tensions[0]);
+      measure_row(&in, state, row, tensions[0]);
       const int ready = row - REACH;
       if (ready < first) continue;
-      step_row(physics, state, tensions, mobility, ready, n, pitch,
+      step_row(&in, state, tensions, ready,
                s == steps - 1 ? to + state_index(0, ready, pitch)
                               : ring + state_index(0, ready % STATE_RING, pitch));
     }

@@ -14,7 +14,6 @@
 // Range: (strips * LANES, bands), in groups of (LANES, 1).
 #define WIDTH 2
 #include "lanes.cl"
-#include "layout.cl"
 #include "physics.cl"
 
 #define RIM_COLUMNS (REACH * MAX_STEPS)
@@ -40,9 +39,9 @@ INLINE real rows_joined(int row, int distance, int n) {
 
 // Adds a spring's pull to both its ends. `joined` is 0 where it would cross the sheet's edge.
 // Springs that lie wholly outside the sheet need no mask: they move nothing that is kept.
-INLINE void pull(constant Spring* spring, real joined, Particle a, Particle b, Vec3* on_a,
-                 Vec3* on_b) {
-  const real t = tension(spring, a, b) * joined;
+INLINE void pull(const Setting* in, int plane, int2 at, real joined, Particle a, Particle b,
+                 Vec3* on_a, Vec3* on_b) {
+  const real t = grid_tension(in, plane, at.x, at.y, a, b) * joined;
   const Vec3 span = sub3(a.position, b.position);
   *on_a = add_scaled3(*on_a, span, -t);
   *on_b = add_scaled3(*on_b, span, t);
@@ -65,41 +64,44 @@ INLINE void share_out(Vec3 straddling, Vec3* own, Vec3* right_lane) {
 }
 
 // Gives a sweep its next row, and returns the row two above it, one step later.
-INLINE Particle sweep_row(Sweep* s, Particle here, int column, int row, int n, int pitch,
-                          constant Physics* physics, global const float* mobility,
+INLINE Particle sweep_row(const Setting* in, Sweep* s, Particle here, int column, int row,
                           local Mailboxes* mail) {
+  const int columns = in->layout.columns, rows = in->layout.rows, pitch = in->layout.pitch;
   const Particle right2 = from_right_lane(here, mail);
   const Particle right = {straddle(here.position, right2.position),
                           straddle(here.velocity, right2.velocity)};
-  Vec3 on_here = splat3(physics->gravity);
+  Vec3 on_here = gravity(in);
   Vec3 on_right = zero3(), on_right2 = zero3(), on_above_right = zero3();
 
-  const real across = columns_joined(column, 1, n);
-  const real up = rows_joined(row, 1, n);
-  pull(&physics->bend, rows_joined(row, 2, n), here, s->above2, &on_here, &s->on_above2);
-  pull(&physics->stretch, up, here, s->above, &on_here, &s->on_above);
-  pull(&physics->shear, across * up, here, s->above_right, &on_here, &on_above_right);
-  pull(&physics->shear, across * up, right, s->above, &on_right, &s->on_above);
-  pull(&physics->stretch, across, here, right, &on_here, &on_right);
-  pull(&physics->bend, columns_joined(column, 2, n), here, right2, &on_here, &on_right2);
+  const int2 at = (int2)(column, row);
+  const real across = columns_joined(column, 1, columns);
+  const real up = rows_joined(row, 1, rows);
+  pull(in, UP2, at, rows_joined(row, 2, rows), here, s->above2, &on_here, &s->on_above2);
+  pull(in, UP, at, up, here, s->above, &on_here, &s->on_above);
+  pull(in, RISING, at, across * up, here, s->above_right, &on_here, &on_above_right);
+  pull(in, FALLING, at, across * up, right, s->above, &on_right, &s->on_above);
+  pull(in, ACROSS, at, across, here, right, &on_here, &on_right);
+  pull(in, ACROSS2, at, columns_joined(column, 2, columns), here, right2, &on_here, &on_right2);
   share_out(on_right, &on_here, &on_right2);
   share_out(on_above_right, &s->on_above, &s->owed);
   const Vec3 on_above = add3(s->on_above, from_left_lane(s->owed, mail));
 
-  const int index = clamp(row - REACH, 0, n - 1) * pitch + clamp(column, 0, pitch - WIDTH);
-  const Particle stepped = advance(physics, s->above2, s->on_above2, mobility, index);
+  const int index = clamp(row - REACH, 0, rows - 1) * pitch + clamp(column, 0, pitch - WIDTH);
+  const Particle stepped = advance(in, s->above2, s->on_above2, index);
   const Sweep next = {here, right, s->above, on_here, on_above, on_right2};
   *s = next;
   return stepped;
 }
 
 kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void step_gpu(
-    global const float* restrict from, global float* restrict to, int n, int pitch,
-    constant Physics* physics, global const float* restrict mobility, int band_rows, int steps) {
+    STEP_PARAMETERS, int band_rows, int steps) {
+  const Setting in = SETTING;
+  const int n = layout.rows, pitch = layout.pitch;
   local Mailboxes mail;
   const int strip_start = get_group_id(0) * STRIP_COLUMNS;
   const int column = strip_start - RIM_COLUMNS + WIDTH * (int)get_local_id(0);
-  const bool stores = column >= strip_start && column < min(strip_start + STRIP_COLUMNS, n);
+  const bool stores =
+      column >= strip_start && column < min(strip_start + STRIP_COLUMNS, layout.columns);
   const int top = get_group_id(1) * band_rows;
   const int bottom = min(top + band_rows, n);
   const int rim_rows = REACH * steps;
@@ -118,7 +120,7 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void step_gpu(
       // A sweep starts as far above the band as its own step and the later ones will spoil.
       const int row = lead - REACH * s;
       if (s < steps && row >= top - REACH * (steps - s)) {
-        p = sweep_row(&sweeps[s], p, column, row, n, pitch, physics, mobility, &mail);
+        p = sweep_row(&in, &sweeps[s], p, column, row, &mail);
       }
     }
     if (stores && lead - rim_rows >= top) {

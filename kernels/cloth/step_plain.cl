@@ -1,20 +1,17 @@
 // The obvious kernel: a work-item a particle, twelve springs each, one step a launch. `cloth bench`
 // measures the tuned kernels against it.
 //
-// Range: at least (n, n).
+// Range: at least (columns, rows).
 #define WIDTH 1
-#include "layout.cl"
 #include "physics.cl"
 
-kernel void step_plain(global const float* restrict from, global float* restrict to, int n,
-                       int pitch, constant Physics* physics,
-                       global const float* restrict mobility) {
-  const int column = get_global_id(0);
-  const int row = get_global_id(1);
-  if (column >= n || row >= n) return;
+kernel void step_plain(STEP_PARAMETERS) {
+  const Setting in = SETTING;
+  const int column = get_global_id(0), row = get_global_id(1), pitch = layout.pitch;
+  if (column >= layout.columns || row >= layout.rows) return;
 
   const Particle p = load_particle(from + state_index(column, row, pitch), pitch);
-  Vec3 acceleration = splat3(physics->gravity);
+  Vec3 acceleration = gravity(&in);
 #pragma unroll
   for (int down = -2; down <= 2; down++) {
 #pragma unroll
@@ -23,14 +20,13 @@ kernel void step_plain(global const float* restrict from, global float* restrict
       const int i = column + across;
       const int j = row + down;
       if (distance_squared == 0 || distance_squared > 4) continue;
-      if (i < 0 || i >= n || j < 0 || j >= n) continue;
-      constant Spring* spring = distance_squared == 1   ? &physics->stretch
-                                : distance_squared == 2 ? &physics->shear
-                                                        : &physics->bend;
+      if (i < 0 || i >= layout.columns || j < 0 || j >= layout.rows) continue;
       const Particle other = load_particle(from + state_index(i, j, pitch), pitch);
-      acceleration = pulled(acceleration, p.position, other.position, tension(spring, p, other));
+      const real t =
+          grid_tension(&in, spring_plane(across, down), min(column, i), max(row, j), p, other);
+      acceleration = pulled(acceleration, p.position, other.position, t);
     }
   }
-  store_particle(advance(physics, p, acceleration, mobility, row * pitch + column),
+  store_particle(advance(&in, p, acceleration, row * pitch + column),
                  to + state_index(column, row, pitch), pitch);
 }

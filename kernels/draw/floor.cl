@@ -10,42 +10,37 @@
 #define BLUR_TEXELS (float4)(1.1f, 2.2f, 6.0f, 1.4f)
 #define BLUR_REACH 14
 
-// The heights in metres at which a shadow has become soft, and a thing no longer almost touches.
+// The heights at which a shadow has become soft, and a thing no longer almost touches.
 #define SOFT_HEIGHT 0.5f
 #define TOUCHING_HEIGHT 0.12f
 
-// Of the texels of a depth map that lie over a floor texel: the share with cloth in them, and the
-// sum of that cloth's heights divided by their whole number.
-static float2 cloth_over(global const int* map, int size, int2 texel) {
+// Of the texels of a depth map that lie over a floor texel: the share with something in them, and
+// the sum of those things' heights divided by their whole number.
+static float2 things_over(global const int* map, int size, int2 texel) {
   const int block = size / FLOOR_MAP;
   float2 sum = 0.0f;
   for (int y = 0; y < block; y++) {
     for (int x = 0; x < block; x++) {
       const float depth = as_float(map[(texel.y * block + y) * size + texel.x * block + x]);
-      if (depth < MAP_CEILING) sum += (float2)(1.0f, MAP_CEILING - depth);
+      if (depth < 2.0f * MAP_CEILING) sum += (float2)(1.0f, fabs(MAP_CEILING - depth));
     }
   }
   return sum / (block * block);
 }
 
 // Range: (FLOOR_MAP, FLOOR_MAP).
-kernel void cover_floor(constant Stage* stage, global const int* sun_map, global const int* sky_map,
-                        global float4* shade) {
+kernel void cover_floor(global const int* sun_map, global const int* sky_map, global float4* shade) {
   const int2 texel = (int2)(get_global_id(0), get_global_id(1));
   const float2 xz = (convert_float2(texel) - 0.5f * (FLOOR_MAP - 1)) * (MAP_SPAN / FLOOR_MAP);
-  const float3 p = (float3)(xz.x, stage->floor_height, xz.y);
-  const float2 sun = cloth_over(sun_map, SUN_MAP, texel);
-  const float2 sky = cloth_over(sky_map, SKY_MAP, texel);
+  const float2 sun = things_over(sun_map, SUN_MAP, texel);
+  const float2 sky = things_over(sky_map, SKY_MAP, texel);
 
-  const float sun_lost = 1.0f - (1.0f - sun.x) * sun_past_ball(stage, p);
-  const float sky_lost = 1.0f - (1.0f - 0.8f * saturate(sky.x - 0.5f * sky.y)) *
-                                    sky_past_ball(stage, p, (float3)(0.0f, 1.0f, 0.0f));
+  const float sky_lost = 0.8f * saturate(sky.x - 0.5f * sky.y);
   const float low = saturate(sun.x - sun.y / SOFT_HEIGHT);
   const float touching = 0.7f * saturate(sky.x - sky.y / TOUCHING_HEIGHT);
   // Shadows fade towards the map's rim, beyond which there are none.
   const float inside = ease(8.0f * (1.0f - 2.0f * length(xz) / MAP_SPAN));
-  shade[texel.y * FLOOR_MAP + texel.x] =
-      (float4)(low, sun_lost, sky_lost, touching) * (inside * stage->has_floor);
+  shade[texel.y * FLOOR_MAP + texel.x] = (float4)(low, sun.x, sky_lost, touching) * inside;
 }
 
 // One direction of a Gaussian blur. It writes its result transposed, so twice does both.

@@ -1,79 +1,47 @@
-// Lights both faces of each point of the mesh. Points are a few pixels apart, so the shader only
+// Lights both faces of each point of the surface. Points are a few pixels apart, so the shader only
 // has to interpolate.
 //
 // `light` holds the front and then the back of each point: the light that falls on that face, and
-// in w the sheen that fibres give a face which is seen at a glancing angle.
+// in w what it sends to the eye whatever its colour: the sheen of fibres, or a collider's gloss.
 #include "stage.cl"
 
 // The share of the sun that shines through the cloth.
 #define TRANSLUCENCY 0.12f
 #define SHEEN 0.07f
+#define GLOSS 0.12f
 
-// A point looks for shadows this many metres off its surface, so as not to find its own.
+// A point looks for shadows this far off its surface, so as not to find its own.
 #define SHADOW_OFFSET 0.012f
 #define SHADOW_SOFTNESS 0.05f
 
-// Folds are looked for at these many distances, starting at this share of the sheet and tripling.
-#define FOLD_RINGS 3
-#define FIRST_FOLD_RING (1.0f / 64)
+// The first `cloth_points` are the cloth's. Range: at least (count).
+kernel void light_points(Stage stage, global const int* sun_map, global const float4* floor_shade,
+                         global const float3* points, global const float3* normals,
+                         global const float2* open, int cloth_points, int count, float3 eye,
+                         global float4* light) {
+  const int point = get_global_id(0);
+  if (point >= count) return;
 
-constant int2 COMPASS[] = {(int2)(3, 0),  (int2)(2, 2),   (int2)(0, 3),  (int2)(-2, 2),
-                           (int2)(-3, 0), (int2)(-2, -2), (int2)(0, -3), (int2)(2, -2)};
-
-static inline float3 point_at(global const float3* points, int side, int2 place) {
-  const int2 inside = clamp(place, (int2)0, (int2)(side - 1));
-  return points[inside.y * side + inside.x];
-}
-
-// The share of the view from the front and from the back that the sheet's own folds leave open.
-// In each direction along the sheet, a horizon at angle a above the surface hides sin(a)^2.
-static float2 past_folds(global const float3* points, int side, int2 place, float3 p,
-                         float3 normal) {
-  float2 hidden = 0.0f;
-  for (int direction = 0; direction < 8; direction++) {
-    float2 horizon = 0.0f;
-    float reach = FIRST_FOLD_RING * side / 3;
-    for (int ring = 0; ring < FOLD_RINGS; ring++, reach *= 3.0f) {
-      const int2 offset = convert_int2(convert_float2(COMPASS[direction]) * reach);
-      const float3 d = point_at(points, side, place + offset) - p;
-      const float rise = inner(d, normal);
-      const float2 sine_squared = (float2)(rise, -rise) * (fabs(rise) / (inner(d, d) + 1e-9f));
-      horizon = sine_squared > horizon ? sine_squared : horizon;
-    }
-    hidden += horizon;
-  }
-  const float2 open = 1.0f - hidden / 8;
-  return open * open * open;  // the cube stands in for the folds that the few samples miss
-}
-
-// `smoothing` is how many points lie between two particles; normals span that far.
-// Range: at least (side, side).
-kernel void light_cloth(constant Stage* stage, global const int* sun_map,
-                        global const float4* floor_shade, global const float3* points, int side,
-                        int smoothing, float3 eye, global float4* light) {
-  const int2 place = (int2)(get_global_id(0), get_global_id(1));
-  if (place.x >= side || place.y >= side) return;
-
-  const int2 across = (int2)(smoothing, 0), down = (int2)(0, smoothing);
-  const float3 p = point_at(points, side, place);
-  const float3 front =
-      unit(cross(point_at(points, side, place + down) - point_at(points, side, place - down),
-                 point_at(points, side, place + across) - point_at(points, side, place - across)));
-
-  const float3 sun = stage->sun.xyz;
+  const bool is_cloth = point < cloth_points;
+  const float3 p = points[point], front = normals[point], sun = sun_of(&stage);
   const float3 off_surface = p + front * copysign(SHADOW_OFFSET, inner(front, sun));
-  const float sunshine = sun_past_ball(stage, off_surface) *
-                         past_cloth(stage, sun_map, SUN_MAP, sun, off_surface, SHADOW_SOFTNESS);
-  const float2 open = past_folds(points, side, place, p, front);
-  const float glancing = 1.0f - fabs(inner(front, unit(eye - p)));
+  const float sunshine = sunshine_at(&stage, sun_map, off_surface, SHADOW_SOFTNESS);
+  const float3 to_eye = unit(eye - p);
+  const float glancing = 1.0f - fabs(inner(front, to_eye));
+  float gloss = inner(front, unit(sun + to_eye));
+  for (int i = 0; i < 4; i++) gloss *= gloss;
 
   for (int face = 0; face < 2; face++) {
     const float3 normal = face ? -front : front;
     const float facing = inner(normal, sun);
-    const float sky = (face ? open.y : open.x) * sky_past_ball(stage, p, normal);
-    const float3 total = SUN_COLOUR * (sunshine * (facing > 0 ? facing : -TRANSLUCENCY * facing)) +
-                         surrounding_light(stage, floor_shade, p, normal) * sky;
-    light[2 * (place.y * side + place.x) + face] =
-        (float4)(total, SHEEN * glancing * glancing * glancing * total.y);
+    const float lit = facing > 0 ? facing : is_cloth ? -TRANSLUCENCY * facing : 0.0f;
+    // What hides the sun from a collider that faces it is likely to hide much of the sky too.
+    const float sky = is_cloth ? (face ? open[point].y : open[point].x)
+                               : 1.0f - 0.5f * (1.0f - sunshine) * saturate(0.6f + facing);
+    const float3 total =
+        SUN_COLOUR * (sunshine * lit) + surrounding_light(&stage, floor_shade, p, normal) * sky;
+    const float shine = is_cloth ? SHEEN * glancing * glancing * glancing * total.y
+                                 : GLOSS * gloss * sunshine * lit;
+    light[2 * point + face] = (float4)(total, shine);
   }
 }

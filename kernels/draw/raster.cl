@@ -15,14 +15,16 @@
 // Less than any weight that snapped points can give. Adding it puts an edge inside its triangle.
 #define ON_EDGE (0.5f / (SUBSAMPLES * SUBSAMPLES))
 
-// The rows of `matrix` give x w, y w, depth and w. Range: at least (side, side).
-kernel void project(global const float3* points, int side, float16 matrix,
-                    global float3* projected) {
-  if (get_global_id(0) >= side || get_global_id(1) >= side) return;
-  const int index = get_global_id(1) * side + get_global_id(0);
+// The rows of `matrix` give x w, y w, depth and w. The points after the cloth's are drawn `setback`
+// deeper. Range: at least (count).
+kernel void project(global const float3* points, int cloth_points, int count, float16 matrix,
+                    float setback, global float3* projected) {
+  const int index = get_global_id(0);
+  if (index >= count) return;
   const float3 p = points[index];
   const float4 q = matrix.s048c * p.x + matrix.s159d * p.y + matrix.s26ae * p.z + matrix.s37bf;
-  projected[index] = (float3)(floor(q.xy * (SUBSAMPLES / q.w) + 0.5f) / SUBSAMPLES, q.z);
+  projected[index] = (float3)(floor(q.xy * (SUBSAMPLES / q.w) + 0.5f) / SUBSAMPLES,
+                              index < cloth_points ? q.z : q.z + setback);
 }
 
 // `owners` may be null. Range: at least (width, height).
@@ -42,9 +44,16 @@ static inline int samples_before(float coordinate, int count) {
   return (int)min(max(coordinate + 0.5f, 0.0f), (float)count);
 }
 
-static void draw_triangle(int triangle, global const float3* projected, int side, int width,
-                          int height, global int* depths, global int* owners) {
-  const int3 corners = triangle_corners(triangle, side);
+// Without `owners`, lowers `depths` to the surface. With them, records at each sample the triangle
+// that gave its depth. One kernel does both, so that both compute the same bits. Of the first
+// `tearable` triangles, those that are strained past `torn_strain` are holes.
+// Range: at least (count).
+kernel void rasterise(global const float3* projected, global const int* all_corners, int count,
+                      global const float* strains, int tearable, float torn_strain, int width,
+                      int height, global int* depths, global int* owners) {
+  const int triangle = get_global_id(0);
+  if (triangle >= count || (triangle < tearable && strains[triangle] > torn_strain)) return;
+  const int3 corners = triangle_corners(all_corners, triangle);
   const float3 a = projected[corners.x], b = projected[corners.y], c = projected[corners.z];
   // Written so that a NaN fails too.
   if (!(a.z > NEAREST_DEPTH && b.z > NEAREST_DEPTH && c.z > NEAREST_DEPTH)) return;
@@ -72,17 +81,5 @@ static void draw_triangle(int triangle, global const float3* projected, int side
         atomic_max(owners + sample, triangle);
       }
     }
-  }
-}
-
-// Without `owners`, lowers `depths` to the mesh. With them, records at each sample the triangle
-// that gave its depth. One kernel does both, so that both compute the same bits.
-// Range: at least (side - 1, side - 1).
-kernel void rasterise(global const float3* projected, int side, int width, int height,
-                      global int* depths, global int* owners) {
-  if (get_global_id(0) >= side - 1 || get_global_id(1) >= side - 1) return;
-  const int cell = get_global_id(1) * side + get_global_id(0);
-  for (int triangle = 2 * cell; triangle < 2 * cell + 2; triangle++) {
-    draw_triangle(triangle, projected, side, width, height, depths, owners);
   }
 }

@@ -1,4 +1,4 @@
-// The cloth's pattern: a tartan, woven as a twill.
+// The cloth's pattern: a twill, in one colour or a tartan.
 //
 // Warp and weft are dyed in the same sequence of stripes, and the weave decides which shows. Both
 // are averaged over the patch of cloth that a sample covers, so neither aliases at any distance.
@@ -34,10 +34,14 @@ static inline float3 thread_colour(float t, float width) {
 }
 
 // The colour of the patch of the given extent around `uv`. The sheet runs from 0 to 1.
-static inline float3 tartan(float2 uv, float2 extent, bool back) {
-  const float2 width = extent * REPEATS + 1e-3f;
-  const float3 warp = thread_colour(uv.x * REPEATS, width.x < 1.0f ? width.x : 1.0f);
-  const float3 weft = thread_colour(uv.y * REPEATS, width.y < 1.0f ? width.y : 1.0f);
+// A negative `dye` stands for the tartan.
+static inline float3 twill(float3 dye, float2 uv, float2 extent, bool back) {
+  float3 warp = dye, weft = 0.85f * dye;
+  if (dye.x < 0.0f) {
+    const float2 width = extent * REPEATS + 1e-3f;
+    warp = thread_colour(uv.x * REPEATS, width.x < 1.0f ? width.x : 1.0f);
+    weft = thread_colour(uv.y * REPEATS, width.y < 1.0f ? width.y : 1.0f);
+  }
 
   // A triangle wave from -1 to 1, which fades away before its period shrinks to two samples.
   const float phase = (uv.x + uv.y) * RIBS + 1.0f;

@@ -1,4 +1,4 @@
-// The mesh's triangles, as the rasteriser and the shader both see them.
+// The surface's triangles, as the rasteriser and the shader both see them.
 //
 // A projected point is (x, y, depth), with x and y in samples and sample (i, j) centred on
 // (i + 0.5, j + 0.5). Triangles are a few samples across, so depth and everything else is
@@ -8,11 +8,9 @@
 
 #define NO_TRIANGLE (-1)
 
-// A triangle's number is twice that of the point at its cell's top left, plus 1 for the lower half.
-// Returns the points at its corners. Both halves wind the same way.
-static inline int3 triangle_corners(int triangle, int side) {
-  const int first = triangle >> 1;
-  return triangle & 1 ? first + (int3)(side + 1, side, 1) : first + (int3)(0, 1, side);
+// The screen's y runs down, so they are given clockwise.
+static inline int3 triangle_corners(global const int* corners, int triangle) {
+  return (int3)(corners[3 * triangle], corners[3 * triangle + 2], corners[3 * triangle + 1]);
 }
 
 // The barycentric weights of a triangle's corners, each times `area`, as a function of position.

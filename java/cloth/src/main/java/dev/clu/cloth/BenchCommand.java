@@ -2,9 +2,8 @@ package dev.clu.cloth;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.clu.CLDevice;
-import dev.clu.CLU;
 import dev.clu.cloth.Benchmark.Result;
+import dev.clu.cloth.device.Device;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
@@ -44,33 +43,33 @@ final class BenchCommand implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), "'bench' must come first, then its options");
     }
     PrintWriter out = spec.commandLine().getOut();
-    try (CLU clu = options.openDevice()) {
+    try (Device device = options.openDevice()) {
       if (!json) {
-        printTable(clu, out);
+        printTable(device, out);
       } else if (options.size != null) {
-        out.println(measureAsJson(clu, options.size));
+        out.println(measureAsJson(device, options.size));
       } else {
         out.println(
-            sizes(clu).stream()
-                .map(size -> measureAsJson(clu, size))
+            sizes(device).stream()
+                .map(size -> measureAsJson(device, size))
                 .collect(joining(",\n  ", "[\n  ", "\n]")));
       }
     }
     return 0;
   }
 
-  private List<Integer> sizes(CLU clu) {
+  private List<Integer> sizes(Device device) {
     if (options.size != null) {
       return List.of(options.size);
     }
-    return clu.getDevice().getType() == CLDevice.Type.CPU ? CPU_SIZES : GPU_SIZES;
+    return device.isCpu() ? CPU_SIZES : GPU_SIZES;
   }
 
-  private void printTable(CLU clu, PrintWriter out) {
-    out.println("drape on " + clu.getDevice().getName() + ", billions of particle-steps a second");
+  private void printTable(Device device, PrintWriter out) {
+    out.println("drape on " + device.info().getName() + ", billions of particle-steps a second");
     out.printf("%6s %10s %10s %8s%n", "n", "solver", "plain", "ratio");
-    for (int size : sizes(clu)) {
-      Result result = Benchmark.measure(clu, size);
+    for (int size : sizes(device)) {
+      Result result = Benchmark.measure(device, size);
       out.printf(
           Locale.ROOT,
           "%6d %10.3g %10.3g %8.1f%n",
@@ -81,15 +80,15 @@ final class BenchCommand implements Callable<Integer> {
     }
   }
 
-  private static String measureAsJson(CLU clu, int size) {
-    Result result = Benchmark.measure(clu, size);
-    String device =
-        clu.getDevice().getName().replaceAll("\\p{Cntrl}", " ").replaceAll("[\"\\\\]", "\\\\$0");
+  private static String measureAsJson(Device device, int size) {
+    Result result = Benchmark.measure(device, size);
+    String name =
+        device.info().getName().replaceAll("\\p{Cntrl}", " ").replaceAll("[\"\\\\]", "\\\\$0");
     return String.format(
         Locale.ROOT,
         "{\"device\": \"%s\", \"size\": %d, \"particleStepsPerSecond\": %.0f, "
             + "\"plainParticleStepsPerSecond\": %.0f}",
-        device,
+        name,
         result.size(),
         result.tuned(),
         result.plain());

@@ -1,7 +1,7 @@
 package dev.clu.cloth;
 
-import dev.clu.CLU;
-import dev.clu.cloth.scene.BuiltInScene;
+import dev.clu.cloth.device.Device;
+import dev.clu.cloth.input.SceneFile;
 import dev.clu.cloth.scene.Scene;
 import dev.clu.cloth.solver.Solver;
 import dev.clu.cloth.solver.StepKernel;
@@ -41,15 +41,14 @@ final class Benchmark {
     this.solver = solver;
     time(solver, PROBE_STEPS);
     int probesThatFit = (int) Math.max(MAX_SAMPLE_SECONDS / time(solver, PROBE_STEPS), 1);
-    steps =
-        (int) Math.min(solver.scene().timing().stepsPerFrame(), (long) probesThatFit * PROBE_STEPS);
+    steps = (int) Math.min(solver.timing().stepsPerFrame(), (long) probesThatFit * PROBE_STEPS);
     time(solver, steps);
   }
 
-  static Result measure(CLU clu, int size) {
-    Scene scene = BuiltInScene.DRAPE.withSize(size);
-    try (Solver tunedSolver = new Solver(clu, scene);
-        Solver plainSolver = new Solver(clu, scene, StepKernel.PLAIN)) {
+  static Result measure(Device device, int size) {
+    Scene scene = SceneFile.find("drape", warning -> {}).scene(size);
+    try (Solver tunedSolver = new Solver(device, scene);
+        Solver plainSolver = new Solver(device, scene, StepKernel.PLAIN)) {
       Benchmark tuned = new Benchmark(tunedSolver);
       Benchmark plain = new Benchmark(plainSolver);
       double elapsed = 0;
@@ -69,7 +68,7 @@ final class Benchmark {
   private double medianSpeed() {
     Collections.sort(seconds);
     double median = (seconds.get((seconds.size() - 1) / 2) + seconds.get(seconds.size() / 2)) / 2;
-    return (double) steps * solver.scene().sheet().particles() / median;
+    return (double) steps * solver.scene().shape().particles() / median;
   }
 
   private static double time(Solver solver, int steps) {

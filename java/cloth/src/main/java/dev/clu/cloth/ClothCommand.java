@@ -1,16 +1,21 @@
 package dev.clu.cloth;
 
-import dev.clu.CLU;
-import dev.clu.cloth.scene.BuiltInScene;
+import dev.clu.cloth.device.Device;
+import dev.clu.cloth.export.Export;
+import dev.clu.cloth.failure.Failure;
+import dev.clu.cloth.input.SceneFile;
 import dev.clu.cloth.scene.Scene;
 import dev.clu.cloth.solver.Solver;
 import dev.clu.cloth.window.ClothWindow;
+import dev.clu.cloth.window.Selection;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -27,23 +32,33 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     sortSynopsis = false,
     description = {
-      "Simulates and draws a sheet of cloth with OpenCL.",
-      "In the window, drag to orbit, scroll to zoom, press Space to pause and R to reset. "
-          + "With no display, it writes a picture instead."
+      "Simulates and draws cloth with OpenCL.",
+      "It plays the scene in a window; with no display, it writes a picture instead."
     })
 final class ClothCommand implements Callable<Integer> {
   private static final String DEFAULT_PICTURE = "cloth.png";
 
   @Spec private CommandSpec spec;
 
-  @Parameters(arity = "0..1", paramLabel = "SCENE", description = "ball (default), hang or drape.")
-  private String sceneName = BuiltInScene.BALL.toString();
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "SCENE",
+      description =
+          "A scene file, FILE.toml; or ball (the default), tablecloth, flag, curtain, ribbon, hang"
+              + " or drape.")
+  private String sceneName = SceneFile.BUILT_IN.get(0);
+
+  @Option(
+      names = "--mesh",
+      paramLabel = "FILE.obj",
+      description = "Drop this mesh on the scene's colliders, in place of its own cloth.")
+  private @Nullable Path mesh;
 
   @Option(
       names = "--frames",
       paramLabel = "N",
       description =
-          "Frames to simulate, at 60 a second. Default: 180, or 60 for drape. "
+          "Frames to simulate, at 60 a second. Default: the scene's own. "
               + "The window pauses after N, and otherwise plays on.")
   private @Nullable Integer frames;
 
@@ -54,8 +69,11 @@ final class ClothCommand implements Callable<Integer> {
 
   @Option(
       names = "--export",
-      paramLabel = "FILE.pc2",
-      description = "Write the start and every frame as a point cache. Opens no window.")
+      paramLabel = "FILE",
+      description =
+          "Write the start and every frame: FILE.pc2 is a point cache with its mesh beside it,"
+              + " FILE.obj and FILE.png are numbered files, and FILE.gif is an animation. Opens no"
+              + " window.")
   private @Nullable Path export;
 
   @Option(
@@ -67,28 +85,24 @@ final class ClothCommand implements Callable<Integer> {
   @Mixin private final SharedOptions options = new SharedOptions();
 
   @Override
-  public Integer call() throws Failure, InterruptedException {
-    BuiltInScene chosen = findScene();
+  public Integer call() throws InterruptedException {
     if (frames != null && frames < 0) {
       throw mistake("--frames must be 0 or more, but is " + frames);
     }
     boolean filesWanted = export != null || screenshot != null;
-    boolean windowed = !headless && !filesWanted && canOpenWindow();
+    boolean windowed = !headless && !filesWanted && hasDesktopModule() && ClothWindow.canOpen();
     Path picture = filesWanted || windowed ? screenshot : Path.of(DEFAULT_PICTURE);
-    checkOutput("--export", export, ".pc2");
-    checkOutput("--screenshot", picture, ".png");
-
-    Scene scene = chosen.withSize(options.size != null ? options.size : chosen.defaultSize());
-    String title = chosen + ", " + scene.size() + " x " + scene.size() + " particles";
-    try (CLU clu = options.openDevice();
-        Solver solver = new Solver(clu, scene)) {
+    checkOutput("--export", export, Export.Format.values());
+    checkOutput("--screenshot", picture, Export.Format.PNG);
+    try {
+      SceneFile file = findScene();
+      Scene scene = file.scene(options.size);
       if (windowed) {
-        ClothWindow.play(clu, solver, "CLU cloth: " + title, frames != null ? frames : -1);
+        ClothWindow.play(
+            new Selection(file, options.size, options.chooseDevice()),
+            frames != null ? frames : -1);
       } else {
-        PrintWriter out = spec.commandLine().getOut();
-        out.println("Simulating " + title + ", on " + clu.getDevice().getName());
-        new Recording(clu, solver, out)
-            .run(frames != null ? frames : chosen.defaultFrames(), export, picture);
+        record(file, scene, picture);
       }
     } catch (OutOfMemoryError e) {
       throw Failure.outOfMemory(e);
@@ -96,32 +110,52 @@ final class ClothCommand implements Callable<Integer> {
     return 0;
   }
 
-  private BuiltInScene findScene() {
-    for (BuiltInScene scene : BuiltInScene.values()) {
-      if (scene.toString().equalsIgnoreCase(sceneName)) {
-        return scene;
-      }
-    }
-    throw mistake(
-        "there is no scene '"
-            + sceneName
-            + "'; the scenes are "
-            + Arrays.toString(BuiltInScene.values()));
+  private SceneFile findScene() {
+    SceneFile file =
+        SceneFile.find(
+            sceneName,
+            warning -> spec.commandLine().getErr().println("cloth: warning: " + warning));
+    return mesh != null ? file.withMesh(mesh) : file;
   }
 
-  /** Looks for the module first: without it, even loading {@link ClothWindow} would fail. */
-  private static boolean canOpenWindow() {
-    return ModuleLayer.boot().findModule("java.desktop").isPresent() && ClothWindow.canOpen();
+  private void record(SceneFile file, Scene scene, @Nullable Path picture) {
+    PrintWriter out = spec.commandLine().getOut();
+    try (Device device = options.openDevice();
+        Solver solver = new Solver(device, scene);
+        Recording recording = new Recording(solver, out)) {
+      out.printf(
+          Locale.ROOT,
+          "Simulating %s, %,d particles and %,d steps a frame, on %s%n",
+          file,
+          scene.shape().particles(),
+          solver.timing().stepsPerFrame(),
+          device.info().getName());
+      recording.run(frames != null ? frames : scene.frames(), export, picture);
+    }
+  }
+
+  /** Without it, even loading the classes of the window or of a GIF would fail. */
+  private static boolean hasDesktopModule() {
+    return ModuleLayer.boot().findModule("java.desktop").isPresent();
   }
 
   /** Refuses an output that is bound to fail, before any time is spent or any file is replaced. */
-  private void checkOutput(String option, @Nullable Path file, String ending) {
+  private void checkOutput(String option, @Nullable Path file, Export.Format... formats) {
     if (file == null) {
       return;
     }
-    if (!file.toString().toLowerCase(Locale.ROOT).endsWith(ending)) {
+    Export.Format format = Export.Format.of(file).filter(List.of(formats)::contains).orElse(null);
+    if (format == null) {
+      String endings =
+          Stream.of(formats)
+              .map(each -> "." + each.name().toLowerCase(Locale.ROOT))
+              .collect(Collectors.joining(" or "));
       throw mistake(
-          option + " needs a file whose name ends in " + ending + ", but got '" + file + "'");
+          option + " needs a file whose name ends in " + endings + ", but got '" + file + "'");
+    }
+    if (format == Export.Format.GIF && !hasDesktopModule()) {
+      throw mistake(
+          "a GIF needs Java's module java.desktop, which this runtime lacks; export PNG files");
     }
     Path folder = file.toAbsolutePath().getParent();
     if (folder == null || !Files.isDirectory(folder)) {

@@ -1,6 +1,7 @@
 package dev.clu.cloth;
 
 import dev.clu.CLException;
+import dev.clu.cloth.failure.Failure;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 

@@ -1,12 +1,14 @@
 package dev.clu.cloth;
 
-import dev.clu.CLU;
+import static java.util.Objects.requireNonNull;
+
 import dev.clu.cloth.draw.Camera;
+import dev.clu.cloth.draw.Picture;
 import dev.clu.cloth.draw.Renderer;
 import dev.clu.cloth.draw.Viewport;
-import dev.clu.cloth.export.Pc2Writer;
+import dev.clu.cloth.export.Export;
 import dev.clu.cloth.export.Png;
-import dev.clu.cloth.scene.Scene;
+import dev.clu.cloth.failure.Failure;
 import dev.clu.cloth.solver.Solver;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -15,30 +17,30 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A run with no window: it simulates as fast as it can, writes files, and says what it did. */
-final class Recording {
-  private static final Viewport SCREENSHOT = new Viewport(1200, 840, 2);
-
-  private final CLU clu;
+final class Recording implements AutoCloseable {
   private final Solver solver;
   private final PrintWriter out;
+  private final Interruption interruption = new Interruption();
+  private @Nullable Renderer renderer;
   private long simulationNanos;
 
-  Recording(CLU clu, Solver solver, PrintWriter out) {
-    this.clu = clu;
+  Recording(Solver solver, PrintWriter out) {
     this.solver = solver;
     this.out = out;
   }
 
-  void run(int frames, @Nullable Path export, @Nullable Path screenshot) throws Failure {
+  void run(int frames, @Nullable Path export, @Nullable Path screenshot) {
     // A driver may compile at the first launch, which is no part of the speed.
     solver.step(1);
+    solver.requireFinite();
     solver.reset();
-    if (export != null) {
-      export(frames, export);
-    } else {
-      for (int frame = 0; frame < frames; frame++) {
-        advanceFrame();
+    try (Export frameFiles = export != null ? Export.open(export, solver, this::draw) : null) {
+      simulate(frames, frameFiles);
+      if (frameFiles != null) {
+        out.println("Wrote " + frameFiles.describe());
       }
+    } catch (IOException e) {
+      throw Failure.writing(requireNonNull(export), e);
     }
     if (frames > 0) {
       reportSpeed(frames);
@@ -48,30 +50,32 @@ final class Recording {
     }
   }
 
-  private void advanceFrame() {
-    long start = System.nanoTime();
-    solver.advanceFrame();
-    simulationNanos += System.nanoTime() - start;
-  }
-
-  private void export(int frames, Path file) throws Failure {
-    // Read first: if a sample doesn't fit in memory, an existing file is left as it was.
-    float[] start = solver.positions();
-    try (Pc2Writer writer = new Pc2Writer(file, solver.scene().sheet().particles())) {
-      writer.append(start);
-      for (int frame = 0; frame < frames; frame++) {
-        advanceFrame();
-        writer.append(solver.positions());
+  private void simulate(int frames, @Nullable Export export) throws IOException {
+    Interruption.Write addFrame = export != null ? export::addFrame : () -> {};
+    try (Progress progress = new Progress(Progress.isOnTerminal() ? out : null, frames)) {
+      interruption.protect(addFrame);
+      for (int done = 0; done < frames; done++) {
+        long start = System.nanoTime();
+        solver.step(solver.stepsLeftInFrame());
+        solver.requireFinite();
+        simulationNanos += System.nanoTime() - start;
+        interruption.protect(addFrame);
+        progress.reached(done + 1);
       }
-    } catch (IOException e) {
-      throw Failure.writing(file, e);
     }
-    out.println("Wrote " + file.toAbsolutePath());
   }
 
-  private void screenshot(Path file) throws Failure {
-    try (Renderer renderer = new Renderer(clu, solver)) {
-      Png.write(renderer.draw(Camera.framing(solver.scene()), SCREENSHOT), file);
+  private Picture draw(Viewport viewport) {
+    if (renderer == null) {
+      renderer = new Renderer(solver);
+    }
+    return renderer.draw(Camera.of(solver.scene().view()), viewport);
+  }
+
+  private void screenshot(Path file) {
+    Picture picture = draw(Viewport.PHOTO);
+    try {
+      interruption.protect(() -> Png.write(picture, file));
     } catch (IOException e) {
       throw Failure.writing(file, e);
     }
@@ -79,16 +83,25 @@ final class Recording {
   }
 
   private void reportSpeed(int frames) {
-    Scene scene = solver.scene();
     double seconds = simulationNanos * 1e-9;
     double particleSteps =
-        (double) frames * scene.timing().stepsPerFrame() * scene.sheet().particles();
+        (double) frames * solver.timing().stepsPerFrame() * solver.scene().shape().particles();
     out.printf(
         Locale.ROOT,
-        "Frame %d after %.2f s: %.2f x real time, %,.1f million particle-steps a second%n",
+        "Frame %d after %.2f s: %.1f frames a second, %.2f x real time, %,.1f million"
+            + " particle-steps a second%n",
         frames,
         seconds,
-        frames * scene.timing().frameSeconds() / seconds,
+        frames / seconds,
+        frames * solver.timing().frameSeconds() / seconds,
         particleSteps / seconds / 1e6);
+  }
+
+  @Override
+  public void close() {
+    if (renderer != null) {
+      renderer.close();
+    }
+    interruption.close();
   }
 }

@@ -3,6 +3,7 @@ package dev.clu.cloth;
 import dev.clu.CLDevice;
 import dev.clu.CLSelector;
 import dev.clu.CLU;
+import dev.clu.cloth.device.Device;
 import dev.clu.cloth.scene.Sheet;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -16,7 +17,11 @@ final class SharedOptions {
       paramLabel = "N",
       converter = SizeConverter.class,
       description =
-          "Particles along a side, from " + Sheet.MIN_SIZE + " to " + Sheet.MAX_SIZE + ".")
+          "Particles along the sheet's longer side, from "
+              + Sheet.MIN_SIZE
+              + " to "
+              + Sheet.MAX_SIZE
+              + ".")
   @Nullable Integer size;
 
   @Option(
@@ -33,17 +38,26 @@ final class SharedOptions {
       description = "Show this help.")
   boolean help;
 
-  CLU openDevice() {
-    return device == null ? new CLSelector().select().open() : CLU.open(CLDevice.find(device));
+  CLDevice chooseDevice() {
+    if (device != null) {
+      return CLDevice.find(device);
+    }
+    try (CLU clu = new CLSelector().select().open()) {
+      return clu.getDevice();
+    }
+  }
+
+  Device openDevice() {
+    return new Device(
+        device != null ? CLU.open(CLDevice.find(device)) : new CLSelector().select().open());
   }
 
   /** Reads a size, and refuses one that no sheet can have. */
   static final class SizeConverter implements ITypeConverter<Integer> {
     @Override
     public Integer convert(String text) {
-      try {
-        return Sheet.requireSize(Integer.parseInt(text));
-      } catch (IllegalArgumentException e) {
+      int size = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
+      if (size < Sheet.MIN_SIZE || size > Sheet.MAX_SIZE) {
         throw new TypeConversionException(
             "'"
                 + text
@@ -52,6 +66,7 @@ final class SharedOptions {
                 + " to "
                 + Sheet.MAX_SIZE);
       }
+      return size;
     }
   }
 }

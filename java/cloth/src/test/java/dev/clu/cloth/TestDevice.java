@@ -1,18 +1,19 @@
 package dev.clu.cloth;
 
 import dev.clu.CLU;
+import dev.clu.cloth.device.Device;
 import org.jspecify.annotations.Nullable;
 
 /** The device that all tests share. With no driver, each test that uses it fails. */
 public final class TestDevice {
-  private static @Nullable CLU clu;
+  private static @Nullable Device device;
 
   private TestDevice() {}
 
-  public static synchronized CLU get() {
-    if (clu == null) {
-      clu = CLU.open();
+  public static synchronized Device get() {
+    if (device == null) {
+      device = new Device(CLU.open());
     }
-    return clu;
+    return device;
   }
 }

@@ -1,57 +1,128 @@
 package dev.clu.cloth;
 
+import dev.clu.cloth.geometry.Vec3;
+import dev.clu.cloth.input.SceneFile;
+import dev.clu.cloth.scene.Cloth;
+import dev.clu.cloth.scene.Collider;
+import dev.clu.cloth.scene.GridSprings;
 import dev.clu.cloth.scene.Material;
 import dev.clu.cloth.scene.Scene;
+import dev.clu.cloth.scene.Shape;
 import dev.clu.cloth.scene.Sheet;
-import dev.clu.cloth.scene.Sheet.Pin;
+import dev.clu.cloth.scene.Solid;
 import dev.clu.cloth.scene.Spring;
 import dev.clu.cloth.scene.Timing;
-import dev.clu.cloth.scene.Vec3;
 import dev.clu.cloth.scene.World;
-import dev.clu.cloth.scene.World.Solid;
+import dev.clu.cloth.solver.Solver;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Small scenes with known answers. */
 public final class TestScenes {
+  public static final Collider FLOOR = collider(new Solid.Plane(Vec3.ZERO, Vec3.UP));
+
   private TestScenes() {}
 
+  public static Scene builtIn(String name, int size) {
+    return SceneFile.find(name, warning -> {}).scene(size);
+  }
+
+  public static Scene parse(String toml) {
+    return parse(toml, Path.of(""));
+  }
+
+  public static Scene parse(String toml, Path folder) {
+    return SceneFile.parse("test.toml", toml, folder, warning -> {}).scene(null);
+  }
+
+  public static Solver start(Scene scene) {
+    return new Solver(TestDevice.get(), scene);
+  }
+
+  /** Returns where the particles are after so many frames. */
+  public static float[] run(Scene scene, int frames) {
+    try (Solver solver = start(scene)) {
+      solver.step(frames * solver.timing().stepsPerFrame());
+      solver.requireFinite();
+      return solver.positions();
+    }
+  }
+
+  /** Returns a sheet whose spacing is too small to matter to colliders. */
+  public static Sheet sheet(int size, Sheet.Placement placement, Integer... pins) {
+    return new Sheet(size, size, 1e-9, placement, List.of(pins));
+  }
+
   /** Returns a level sheet that is {@code width} across, around {@code centre}. */
-  public static Sheet level(int size, double width, Vec3 centre, Pin... pins) {
+  public static Sheet level(int size, double width, Vec3 centre) {
+    double spacing = width / (size - 1);
+    Vec3 corner = centre.minus(new Vec3(width / 2, 0, width / 2));
     return new Sheet(
         size,
-        (column, row) ->
-            centre.plus(
-                new Vec3(column / (size - 1.0) - 0.5, 0, row / (size - 1.0) - 0.5).times(width)),
-        List.of(pins));
+        size,
+        spacing,
+        (column, row) -> corner.plus(new Vec3(column, 0, row).times(spacing)),
+        List.of());
   }
 
   /** Returns springs that are all at rest in a flat sheet, and all have the same rate. */
-  public static Material equalSprings(double spacing, double rate, double damping) {
-    double diagonal = Math.sqrt(2) * spacing;
-    return new Material(
-        new Spring(rate * spacing, spacing, damping),
-        new Spring(rate * diagonal, diagonal, damping),
-        new Spring(rate * 2 * spacing, 2 * spacing, damping));
+  public static GridSprings equalSprings(double spacing, double rate, double damping) {
+    return new GridSprings(
+        Spring.of(rate, spacing, damping),
+        Spring.of(rate, Math.sqrt(2) * spacing, damping),
+        Spring.of(rate, 2 * spacing, damping));
   }
 
-  /** Returns a world with no air and nothing to touch. */
-  public static World empty(Vec3 gravity) {
-    return new World(gravity, 0, null, null, new Solid(0));
+  public static Collider collider(Solid solid) {
+    return new Collider(solid, 0, 0.5);
+  }
+
+  /** Returns a world with no air. */
+  public static World world(Vec3 gravity, Collider... colliders) {
+    return new World(gravity, 0, List.of(colliders), World.Contact.SOLID, null);
   }
 
   /** Returns a scene with a given step, of which each is a frame. */
-  public static Scene of(Sheet sheet, Material material, World world, double step) {
-    return new Scene(sheet, material, world, new Timing(step, 1), new Scene.Focus(Vec3.ZERO, 1));
-  }
-
-  /** Returns one particle's part of the solver's positions or velocities. */
-  public static Vec3 particle(float[] values, int index) {
-    return new Vec3(values[3 * index], values[3 * index + 1], values[3 * index + 2]);
+  public static Scene of(Shape shape, Material material, World world, double step) {
+    Cloth cloth = new Cloth(shape, material, 0, null, Double.POSITIVE_INFINITY, Vec3.ZERO, null);
+    return new Scene(cloth, world, new Timing(step, 1), new Scene.View(Vec3.ZERO, 0.5, 0, 0), 1);
   }
 
   public static Stream<Vec3> particles(float[] values) {
-    return IntStream.range(0, values.length / 3).mapToObj(index -> particle(values, index));
+    return IntStream.range(0, values.length / 3).mapToObj(index -> Vec3.at(values, index));
+  }
+
+  /**
+   * Returns the OBJ text of a grid of quads, with vertex (i, j) at index {@code j * columns + i}.
+   */
+  public static String gridObj(int columns, int rows, Sheet.Placement placement) {
+    StringBuilder text = new StringBuilder();
+    for (int i = 0; i < columns * rows; i++) {
+      Vec3 p = placement.at(i % columns, i / columns);
+      text.append("v " + p.x() + " " + p.y() + " " + p.z() + "\n");
+    }
+    for (int i = 1; i < columns * (rows - 1); i++) {
+      if (i % columns != 0) {
+        text.append(
+            "f " + i + " " + (i + columns) + " " + (i + columns + 1) + " " + (i + 1) + "\n");
+      }
+    }
+    return text.toString();
+  }
+
+  /** Returns the OBJ text of a ring that lies level around the origin, with a seam each way. */
+  public static String torusObj(double ring, double tube) {
+    return gridObj(
+        49,
+        25,
+        (i, j) -> {
+          double around = 2 * Math.PI * (i % 48) / 48;
+          double through = 2 * Math.PI * (j % 24) / 24;
+          double radius = ring + tube * Math.cos(through);
+          return new Vec3(
+              radius * Math.cos(around), tube * Math.sin(through), radius * Math.sin(around));
+        });
   }
 }

@@ -1,54 +1,45 @@
 package dev.clu.cloth.device;
 
 import dev.clu.CLBuffer;
-import dev.clu.CLDevice;
 import dev.clu.CLKernel;
-import dev.clu.CLProgram;
 import dev.clu.CLRange;
-import dev.clu.CLSource;
 import dev.clu.CLType;
 import dev.clu.CLU;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The programs, kernels and buffers of one part of the demo, which are closed together. It borrows
- * its {@link CLU}. Not thread-safe.
+ * The kernels and buffers of one part of the demo, which are closed together. It borrows its {@link
+ * Device}. Not thread-safe.
  */
 public final class Workspace implements AutoCloseable {
-  /** Where the build packs the folders of {@code kernels/}. */
-  private static final String KERNELS = "/dev/clu/cloth/kernels/";
-
   // One group shape for every grid, because PoCL compiles a kernel again for each that it meets.
   private static final int GROUP_WIDTH = 32;
   private static final int GROUP_HEIGHT = 4;
 
+  private final Device device;
   private final CLU clu;
   private final Deque<Runnable> closers = new ArrayDeque<>();
 
-  public Workspace(CLU clu) {
-    this.clu = clu;
+  public Workspace(Device device) {
+    this.device = device;
+    clu = device.clu();
   }
 
-  public CLDevice device() {
-    return clu.getDevice();
+  public Device device() {
+    return device;
   }
 
-  /** Builds a file such as {@code "draw/shade.cl"}, with a macro for each of {@code defines}. */
-  public CLProgram build(String file, Map<String, ?> defines) {
-    // A cloth that comes to rest makes denormal numbers, which some CPUs take very slowly.
-    StringBuilder options = new StringBuilder("-cl-denorms-are-zero");
-    new TreeMap<>(defines).forEach((name, value) -> options.append(" -D" + name + "=" + value));
-    CLProgram program = clu.createProgram(CLSource.resource(Workspace.class, KERNELS + file));
-    closers.push(program::close);
-    return program.build(options.toString());
+  /** Returns a kernel of a file such as {@code "draw/shade.cl"}. */
+  public CLKernel kernel(String file, String name) {
+    return kernel(file, name, Map.of());
   }
 
-  public CLKernel kernel(CLProgram program, String name) {
-    CLKernel kernel = program.createKernel(name);
+  /** Returns a kernel of a file that is built with a macro for each of {@code defines}. */
+  public CLKernel kernel(String file, String name, Map<String, ?> defines) {
+    CLKernel kernel = device.program(file, defines).createKernel(name);
     closers.push(kernel::close);
     return kernel;
   }
@@ -68,6 +59,18 @@ public final class Workspace implements AutoCloseable {
     return own(clu.createMem(CLType.INT, length));
   }
 
+  /** Returns a buffer with a copy of {@code values}. */
+  public CLBuffer<int[]> ints(int[] values) {
+    return own(clu.createMem(values));
+  }
+
+  /** Returns a buffer with a copy of {@code values}, as C structs. */
+  public <R extends Record> CLBuffer<R[]> structs(Class<R> type, R[] values) {
+    CLBuffer<R[]> buffer = own(clu.createMem(CLType.of(type), values.length));
+    buffer.write(values);
+    return buffer;
+  }
+
   private <A> CLBuffer<A> own(CLBuffer<A> buffer) {
     closers.push(buffer::close);
     return buffer;
@@ -78,9 +81,15 @@ public final class Workspace implements AutoCloseable {
     clu.getCommandQueue().launch(kernel, range, arguments);
   }
 
-  /** Waits for all that is queued on the {@link CLU}. */
+  /** Waits for all that is queued on the device. */
   public void finish() {
     clu.getCommandQueue().finish();
+  }
+
+  /** Returns a range of whole groups that covers a list, and may reach beyond it. */
+  public static CLRange covering(int count) {
+    int group = GROUP_WIDTH * GROUP_HEIGHT;
+    return CLRange.of((long) ceilDiv(count, group) * group).local(group);
   }
 
   /** Returns a range of whole groups that covers a grid, and may reach beyond it. */
@@ -91,7 +100,7 @@ public final class Workspace implements AutoCloseable {
         .local(GROUP_WIDTH, GROUP_HEIGHT);
   }
 
-  /** Divides a positive number, rounding up. */
+  /** Divides a number that isn't negative, rounding up. */
   public static int ceilDiv(int dividend, int divisor) {
     return (dividend + divisor - 1) / divisor;
   }

@@ -1,7 +1,7 @@
 package dev.clu.cloth.draw;
 
+import dev.clu.cloth.geometry.Vec3;
 import dev.clu.cloth.scene.Scene;
-import dev.clu.cloth.scene.Vec3;
 
 /**
  * A camera that orbits a point.
@@ -16,12 +16,14 @@ public record Camera(Vec3 target, double yaw, double pitch, double distance) {
   private static final double HALF_VIEW = 0.24;
 
   private static final double MAX_PITCH = 1.5;
-  private static final double MIN_DISTANCE = 0.8;
-  private static final double MAX_DISTANCE = 12;
 
-  /** Returns a three-quarter view that the scene's focus just fills. */
-  public static Camera framing(Scene scene) {
-    return new Camera(scene.focus().centre(), 0.55, 0.36, scene.focus().radius() / HALF_VIEW);
+  /** The nearest and the furthest that it goes, in radii of the scene's view. */
+  private static final double MIN_DISTANCE = 1.6;
+
+  private static final double MAX_DISTANCE = 24;
+
+  public static Camera of(Scene.View view) {
+    return new Camera(view.target(), view.yaw(), view.pitch(), view.radius() / HALF_VIEW);
   }
 
   /** Returns the camera moved around its target. It stays level with it or above. */
@@ -30,8 +32,17 @@ public record Camera(Vec3 target, double yaw, double pitch, double distance) {
   }
 
   /** Returns the camera with its distance multiplied, within limits. */
-  public Camera zoomed(double factor) {
-    return new Camera(target, yaw, pitch, clamp(distance * factor, MIN_DISTANCE, MAX_DISTANCE));
+  public Camera zoomed(double factor, Scene.View view) {
+    return new Camera(
+        target,
+        yaw,
+        pitch,
+        view.radius() * clamp(distance * factor / view.radius(), MIN_DISTANCE, MAX_DISTANCE));
+  }
+
+  /** Returns the point that a sample shows, if that is at this depth. */
+  public Vec3 pointAt(Viewport viewport, int x, int y, double depth) {
+    return eye().plus(ray(viewport, x, y).times(depth));
   }
 
   private static double clamp(double value, double least, double most) {

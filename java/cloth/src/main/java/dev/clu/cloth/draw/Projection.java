@@ -1,6 +1,6 @@
 package dev.clu.cloth.draw;
 
-import dev.clu.cloth.scene.Vec3;
+import dev.clu.cloth.geometry.Vec3;
 import java.nio.FloatBuffer;
 import java.util.List;
 

@@ -4,13 +4,10 @@ import static dev.clu.cloth.device.Workspace.covering;
 
 import dev.clu.CLBuffer;
 import dev.clu.CLKernel;
-import dev.clu.CLProgram;
-import dev.clu.CLRange;
 import dev.clu.cloth.device.Workspace;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Draws the mesh into depth buffers, with kernels/draw/raster.cl. */
+/** Draws the surface into depth buffers, with kernels/draw/raster.cl. */
 final class Rasteriser {
   /**
    * Where to draw.
@@ -20,40 +17,63 @@ final class Rasteriser {
    */
   record Target(int width, int height, CLBuffer<int[]> depths, @Nullable CLBuffer<int[]> owners) {}
 
+  private static final String FILE = "draw/raster.cl";
+
   private final Workspace workspace;
-  private final Mesh mesh;
+  private final Surface surface;
   private final CLKernel project;
   private final CLKernel clear;
   private final CLKernel rasterise;
-  private final CLBuffer<float[]> projected;
 
-  Rasteriser(Workspace workspace, Mesh mesh) {
+  /** The surface's points as the last {@link #draw} projected them. */
+  final CLBuffer<float[]> projected;
+
+  Rasteriser(Workspace workspace, Surface surface) {
     this.workspace = workspace;
-    this.mesh = mesh;
-    CLProgram program = workspace.build("draw/raster.cl", Map.of());
-    project = workspace.kernel(program, "project");
-    clear = workspace.kernel(program, "clear");
-    rasterise = workspace.kernel(program, "rasterise");
-    projected = workspace.floats(4 * mesh.pointCount());
+    this.surface = surface;
+    project = workspace.kernel(FILE, "project");
+    clear = workspace.kernel(FILE, "clear");
+    rasterise = workspace.kernel(FILE, "rasterise");
+    projected = workspace.floats(4L * surface.pointCount);
   }
 
-  void draw(Projection projection, Target target) {
-    int side = mesh.side();
-    int width = target.width();
-    int height = target.height();
-    CLRange points = covering(side, side);
-    workspace.launch(project, points, mesh.points(), side, projection.toFloats(), projected);
+  /** {@code setback} is added to the depth of the colliders. */
+  void draw(Projection projection, float setback, Target target) {
     workspace.launch(
-        clear, covering(width, height), width, height, target.depths(), target.owners());
-    workspace.launch(rasterise, points, projected, side, width, height, target.depths(), null);
+        project,
+        covering(surface.pointCount),
+        surface.points,
+        surface.clothPoints,
+        surface.pointCount,
+        projection.toFloats(),
+        setback,
+        projected);
+    workspace.launch(
+        clear,
+        covering(target.width(), target.height()),
+        target.width(),
+        target.height(),
+        target.depths(),
+        target.owners());
+    rasterise(target, null);
     if (target.owners() != null) {
-      workspace.launch(
-          rasterise, points, projected, side, width, height, target.depths(), target.owners());
+      rasterise(target, target.owners());
     }
   }
 
-  /** Returns the mesh's points as the last {@link #draw} projected them. */
-  CLBuffer<float[]> projected() {
-    return projected;
+  private void rasterise(Target target, @Nullable CLBuffer<int[]> owners) {
+    workspace.launch(
+        rasterise,
+        covering(surface.triangleCount),
+        projected,
+        surface.corners,
+        surface.triangleCount,
+        surface.strains,
+        surface.tears() ? surface.clothTriangles : 0,
+        surface.tornStrain,
+        target.width(),
+        target.height(),
+        target.depths(),
+        owners);
   }
 }

@@ -2,82 +2,130 @@ package dev.clu.cloth.draw;
 
 import dev.clu.CLBuffer;
 import dev.clu.CLKernel;
-import dev.clu.CLU;
 import dev.clu.cloth.device.Workspace;
-import dev.clu.cloth.scene.Scene;
-import dev.clu.cloth.scene.Vec3;
+import dev.clu.cloth.geometry.Vec3;
+import dev.clu.cloth.scene.Cloth;
 import dev.clu.cloth.solver.Solver;
+import java.util.OptionalDouble;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Draws a solver's scene with the kernels in kernels/draw, so that only the picture leaves the
- * device. It borrows the solver, and the {@link CLU} that the solver runs on. Not thread-safe.
+ * device. It borrows the solver. Not thread-safe.
  */
 public final class Renderer implements AutoCloseable {
+  /** The struct {@code Look}. */
+  record Look(float red, float green, float blue, float fullStrain, int clothTriangles) {}
+
   /** The buffers whose size follows the picture's. */
   private record Canvas(
-      Viewport viewport, Workspace owner, Rasteriser.Target samples, CLBuffer<int[]> pixels) {}
+      Viewport viewport,
+      Workspace owner,
+      CLBuffer<int[]> depths,
+      CLBuffer<int[]> owners,
+      CLBuffer<int[]> pixels) {}
 
-  private final CLU clu;
+  /** The strain that is shown as red, in cloth that doesn't tear. */
+  private static final float FULL_STRAIN = 0.05f;
+
   private final Workspace workspace;
-  private final Mesh mesh;
+  private final Cloth cloth;
+  private final Staging staging;
+  private final Surface surface;
   private final Rasteriser rasteriser;
   private final Lighting lighting;
   private final CLKernel shade;
+  private boolean showsStrain;
   private @Nullable Canvas canvas;
 
-  public Renderer(CLU clu, Solver solver) {
-    this.clu = clu;
-    Scene scene = solver.scene();
-    workspace = new Workspace(clu);
-    mesh = new Mesh(workspace, solver);
-    rasteriser = new Rasteriser(workspace, mesh);
-    double spacing = scene.material().stretch().restLength();
-    lighting = new Lighting(workspace, scene.world(), spacing, mesh, rasteriser);
-    shade = workspace.kernel(workspace.build("draw/shade.cl", Lighting.DEFINES), "shade");
+  public Renderer(Solver solver) {
+    workspace = new Workspace(solver.device());
+    cloth = solver.scene().cloth();
+    staging = Staging.of(solver.scene());
+    surface = new Surface(workspace, solver, staging);
+    rasteriser = new Rasteriser(workspace, surface);
+    lighting = new Lighting(workspace, staging.hasFloor(), surface, rasteriser);
+    shade = workspace.kernel("draw/shade.cl", "shade", Lighting.DEFINES);
+  }
+
+  /** Chooses between the cloth's own colours and those of its strain. */
+  public void showStrain(boolean shows) {
+    showsStrain = shows;
   }
 
   /** Draws the state after the solver's queued steps, and waits for the picture. */
-  public Picture draw(Camera camera, Viewport viewport) {
+  public Picture draw(Camera view, Viewport viewport) {
     Canvas target = canvasFor(viewport);
-    mesh.update();
+    Camera camera = staging.toStage(view);
+    surface.update(showsStrain);
     lighting.update(camera.eye());
-    rasteriser.draw(camera.projection(viewport), target.samples());
+    rasteriser.draw(
+        camera.projection(viewport),
+        surface.setback,
+        new Rasteriser.Target(
+            viewport.sampleColumns(), viewport.sampleRows(), target.depths(), target.owners()));
     Vec3 firstRay = camera.ray(viewport, 0, 0);
     workspace.launch(
         shade,
         Workspace.covering(viewport.width(), viewport.height()),
         lighting.stage,
-        lighting.sunMap,
-        lighting.skyMap,
+        look(),
         lighting.floorShade,
-        rasteriser.projected(),
-        mesh.side(),
-        lighting.clothLight,
-        target.samples().depths(),
-        target.samples().owners(),
+        rasteriser.projected,
+        surface.corners,
+        surface.rest,
+        surface.strains,
+        lighting.light,
+        target.depths(),
+        target.owners(),
+        surface.setback,
         camera.eye().toFloats(),
         firstRay.toFloats(),
         camera.ray(viewport, 1, 0).minus(firstRay).toFloats(),
         camera.ray(viewport, 0, 1).minus(firstRay).toFloats(),
-        viewport.width(),
-        viewport.height(),
+        new int[] {viewport.width(), viewport.height()},
         viewport.samples(),
         target.pixels());
     return new Picture(viewport.width(), viewport.height(), target.pixels().read());
   }
 
+  /** Returns the depth in metres of the cloth at a pixel of the last picture, if it shows there. */
+  public OptionalDouble clothDepthAt(int x, int y) {
+    if (canvas == null
+        || x < 0
+        || y < 0
+        || x >= canvas.viewport().width()
+        || y >= canvas.viewport().height()) {
+      return OptionalDouble.empty();
+    }
+    Viewport viewport = canvas.viewport();
+    long sample = ((long) y * viewport.sampleColumns() + x) * viewport.samples();
+    int[] found = new int[2];
+    canvas.owners().read(sample, found, 0, 1);
+    canvas.depths().read(sample, found, 1, 1);
+    return found[0] >= 0 && found[0] < surface.clothTriangles
+        ? OptionalDouble.of(Float.intBitsToFloat(found[1]) / staging.scale())
+        : OptionalDouble.empty();
+  }
+
+  private Look look() {
+    float fullStrain = surface.tears() ? surface.tornStrain : FULL_STRAIN;
+    return new Look(dye(16), dye(8), dye(0), showsStrain ? fullStrain : 0, surface.clothTriangles);
+  }
+
+  /** Returns a channel of the cloth's colour as linear light, or -1 for the tartan. */
+  private float dye(int shift) {
+    Integer colour = cloth.colour();
+    return colour == null ? -1 : (float) Math.pow((colour >> shift & 0xff) / 255.0, 2);
+  }
+
   private Canvas canvasFor(Viewport viewport) {
     if (canvas == null || !canvas.viewport().equals(viewport)) {
       releaseCanvas();
-      Workspace owner = new Workspace(clu);
-      int columns = viewport.sampleColumns();
-      int rows = viewport.sampleRows();
-      long count = (long) columns * rows;
-      Rasteriser.Target samples =
-          new Rasteriser.Target(columns, rows, owner.ints(count), owner.ints(count));
+      Workspace owner = new Workspace(workspace.device());
+      long samples = (long) viewport.sampleColumns() * viewport.sampleRows();
       CLBuffer<int[]> pixels = owner.ints((long) viewport.width() * viewport.height());
-      canvas = new Canvas(viewport, owner, samples, pixels);
+      canvas = new Canvas(viewport, owner, owner.ints(samples), owner.ints(samples), pixels);
     }
     return canvas;
   }

@@ -8,6 +8,9 @@ package dev.clu.cloth.draw;
  * @param samples along each side of a pixel; more make edges smoother
  */
 public record Viewport(int width, int height, int samples) {
+  /** The size of a screenshot. */
+  public static final Viewport PHOTO = new Viewport(1200, 840, 2);
+
   /** Checks that there is something to draw. */
   public Viewport {
     if (width < 1 || height < 1 || samples < 1) {

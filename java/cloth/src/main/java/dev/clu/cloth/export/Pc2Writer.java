@@ -45,10 +45,15 @@ public final class Pc2Writer implements Closeable {
           vertices + " vertices need " + 3L * vertices + " floats, but got " + positions.length);
     }
     long start = HEADER_BYTES + (long) samples * positions.length * Float.BYTES;
-    for (int from = 0; from < positions.length; from += CHUNK_FLOATS) {
-      int count = Math.min(CHUNK_FLOATS, positions.length - from);
-      chunk.clear().asFloatBuffer().put(positions, from, count);
-      writeAt(start + (long) from * Float.BYTES, chunk.limit(count * Float.BYTES));
+    try {
+      for (int from = 0; from < positions.length; from += CHUNK_FLOATS) {
+        int count = Math.min(CHUNK_FLOATS, positions.length - from);
+        chunk.clear().asFloatBuffer().put(positions, from, count);
+        writeAt(start + (long) from * Float.BYTES, chunk.limit(count * Float.BYTES));
+      }
+    } catch (IOException e) {
+      channel.truncate(start);
+      throw e;
     }
     samples++;
     writeHeader();

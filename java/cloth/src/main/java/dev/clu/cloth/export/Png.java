@@ -8,7 +8,6 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.zip.CRC32;
 import java.util.zip.DeflaterOutputStream;
@@ -26,15 +25,18 @@ public final class Png {
 
   /** Creates or replaces {@code file}. */
   public static void write(Picture picture, Path file) throws IOException {
+    WholeFile.write(file, out -> write(picture, out));
+  }
+
+  static void write(Picture picture, OutputStream bytes) throws IOException {
     ByteBuffer header = ByteBuffer.allocate(13).putInt(picture.width()).putInt(picture.height());
     header.put(BITS_PER_CHANNEL).put(COLOUR_TYPE_RGB);
     byte[] data = compress(picture);
-    try (DataOutputStream out = new DataOutputStream(Files.newOutputStream(file))) {
-      out.writeLong(SIGNATURE);
-      writeChunk(out, "IHDR", header.array());
-      writeChunk(out, "IDAT", data);
-      writeChunk(out, "IEND", new byte[0]);
-    }
+    DataOutputStream out = new DataOutputStream(bytes);
+    out.writeLong(SIGNATURE);
+    writeChunk(out, "IHDR", header.array());
+    writeChunk(out, "IDAT", data);
+    writeChunk(out, "IEND", new byte[0]);
   }
 
   private static byte[] compress(Picture picture) throws IOException {

@@ -1,18 +1,15 @@
 package dev.clu.cloth.scene;
 
+import dev.clu.cloth.geometry.Bounds;
+import dev.clu.cloth.geometry.Vec3;
 import java.util.List;
+import java.util.stream.Stream;
 
-/**
- * A square grid of particles, at rest. Particle (column, row) has the index {@code row * size +
- * column}.
- *
- * @param size the particles along a side
- * @param start where each particle starts
- * @param pins the particles that never move
- */
-public record Sheet(int size, Placement start, List<Pin> pins) {
+/** A grid of square cells. Particle (column, row) has the index {@code row * columns + column}. */
+public record Sheet(int columns, int rows, double spacing, Placement placement, List<Integer> pins)
+    implements Shape {
   public static final int MIN_SIZE = 2;
-  public static final int MAX_SIZE = 4096;
+  public static final int MAX_SIZE = 8192;
 
   /** Gives each particle its position. */
   @FunctionalInterface
@@ -20,30 +17,24 @@ public record Sheet(int size, Placement start, List<Pin> pins) {
     Vec3 at(int column, int row);
   }
 
-  /** A particle that is held where it starts. */
-  public record Pin(int column, int row) {}
-
-  /** Checks that the size is in range and that each pin is on the sheet. */
-  public Sheet {
-    requireSize(size);
-    pins = List.copyOf(pins);
-    for (Pin pin : pins) {
-      if (Math.min(pin.column(), pin.row()) < 0 || Math.max(pin.column(), pin.row()) >= size) {
-        throw new IllegalArgumentException(pin + " is not on a sheet of size " + size);
-      }
-    }
-  }
-
-  /** Returns {@code size} if a sheet can have it, and throws otherwise. */
-  public static int requireSize(int size) {
-    if (size < MIN_SIZE || size > MAX_SIZE) {
-      throw new IllegalArgumentException(
-          "the size must be from " + MIN_SIZE + " to " + MAX_SIZE + ", but is " + size);
-    }
-    return size;
-  }
-
+  @Override
   public int particles() {
-    return size * size;
+    return columns * rows;
+  }
+
+  /** Returns the particles along its longer side. */
+  public int size() {
+    return Math.max(columns, rows);
+  }
+
+  @Override
+  public Vec3 start(int particle) {
+    return placement.at(particle % columns, particle / columns);
+  }
+
+  @Override
+  public Bounds bounds() {
+    return Bounds.of(
+        Stream.of(0, columns - 1, particles() - columns, particles() - 1).map(this::start));
   }
 }

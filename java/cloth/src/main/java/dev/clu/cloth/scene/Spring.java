@@ -1,15 +1,13 @@
 package dev.clu.cloth.scene;
 
 /**
- * One kind of spring, with its dashpot. Particles have unit mass, so forces are accelerations.
+ * A spring with its dashpot, for each unit of mass at its ends. At length l it accelerates them
+ * towards each other by {@code rate * l - preload}, so its rest length is {@code preload / rate}.
  *
- * @param stiffness the acceleration of each end when the spring is at twice its rest length
- * @param restLength in metres
  * @param damping the acceleration of each end for each m/s at which they part
  */
-public record Spring(double stiffness, double restLength, double damping) {
-  /** Returns the acceleration for each metre of extension. */
-  public double rate() {
-    return stiffness / restLength;
+public record Spring(double rate, double preload, double damping) {
+  public static Spring of(double rate, double restLength, double damping) {
+    return new Spring(rate, rate * restLength, damping);
   }
 }

@@ -1,5 +1,8 @@
 package dev.clu.cloth.scene;
 
+import dev.clu.cloth.failure.Failure;
+import java.util.Locale;
+
 /**
  * How simulated time is cut up.
  *
@@ -8,15 +11,30 @@ package dev.clu.cloth.scene;
  */
 public record Timing(double step, int stepsPerFrame) {
   public static final int FRAMES_PER_SECOND = 60;
+  public static final double FRAME = 1.0 / FRAMES_PER_SECOND;
+  public static final int MAX_STEPS_PER_FRAME = 1_000_000;
 
-  /** The share of the stability bound that a step may take. */
-  private static final double SAFETY = 0.95;
+  /** Returns the fewest steps, none longer than {@code longest}, that make up a frame. */
+  public static Timing within(double longest) {
+    int steps = checked(Math.ceil(FRAME / longest));
+    return new Timing(FRAME / steps, steps);
+  }
 
-  /** Returns the fewest steps that make up a frame and are stable for the material. */
-  public static Timing stableFor(Material material) {
-    double frame = 1.0 / FRAMES_PER_SECOND;
-    int steps = (int) Math.ceil(frame / (SAFETY * material.stableStep()));
-    return new Timing(frame / steps, steps);
+  /** Returns as many steps of exactly this length as fit in a frame. */
+  public static Timing fixed(double step) {
+    return new Timing(step, checked(Math.floor(FRAME / step + 1e-6)));
+  }
+
+  private static int checked(double steps) {
+    if (!(steps <= MAX_STEPS_PER_FRAME)) {
+      throw new Failure(
+          String.format(
+              Locale.ROOT,
+              "a frame would take %.2g steps, and the limit is a million; use fewer particles, or a"
+                  + " heavier, softer or less damped material",
+              steps));
+    }
+    return Math.max((int) steps, 1);
   }
 
   public double frameSeconds() {

@@ -2,16 +2,19 @@ package dev.clu.cloth.solver;
 
 import dev.clu.CLBuffer;
 import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.geometry.Vec3;
+import dev.clu.cloth.scene.Cloth;
+import dev.clu.cloth.scene.Shape;
 import dev.clu.cloth.scene.Sheet;
-import dev.clu.cloth.scene.Vec3;
 import java.util.Arrays;
+import java.util.List;
 
 /**
- * Where a sheet's state lies in its buffer. kernels/cloth/layout.cl describes it.
+ * Where a cloth's state lies in its buffer: the struct in kernels/cloth/layout.cl.
  *
- * @param size the particles along a side
+ * @param pitch the floats in a plane: a row and its padding, in whole cache lines
  */
-public record Layout(int size) {
+public record Layout(int columns, int rows, int pitch) {
   static final int MARGIN = 16;
   static final int REACH = 2;
   private static final int STATE_PLANES = 6;
@@ -31,13 +34,18 @@ public record Layout(int size) {
     }
   }
 
-  /** Returns the floats in a plane: a row and its padding, in whole cache lines. */
-  public int pitch() {
-    return Workspace.ceilDiv(size, MARGIN) * MARGIN + MARGIN;
+  static Layout of(Shape shape) {
+    int columns = shape instanceof Sheet sheet ? sheet.columns() : shape.particles();
+    return new Layout(
+        columns, shape.particles() / columns, Workspace.ceilDiv(columns, MARGIN) * MARGIN + MARGIN);
+  }
+
+  int particles() {
+    return columns * rows;
   }
 
   long stateFloats() {
-    return rowStart(size);
+    return rowStart(rows);
   }
 
   private long rowStart(int row) {
@@ -45,39 +53,41 @@ public record Layout(int size) {
   }
 
   private int rowFloats() {
-    return STATE_PLANES * pitch();
+    return STATE_PLANES * pitch;
   }
 
-  /** Fills {@code state} with particles that are at rest. */
-  void write(Sheet.Placement placement, CLBuffer<float[]> state) {
-    int pitch = pitch();
-    float[] block = new float[BLOCK_ROWS * rowFloats()];
-    for (int top = 0; top < size; top += BLOCK_ROWS) {
-      int rows = Math.min(BLOCK_ROWS, size - top);
-      for (int row = 0; row < rows; row++) {
-        for (int column = 0; column < size; column++) {
-          Vec3 position = placement.at(column, top + row);
+  /** Fills {@code state} with a cloth's start. */
+  void write(Cloth cloth, CLBuffer<float[]> state) {
+    float[] block = new float[Math.min(BLOCK_ROWS, rows) * rowFloats()];
+    for (int top = 0; top < rows; top += BLOCK_ROWS) {
+      int count = Math.min(BLOCK_ROWS, rows - top);
+      for (int row = 0; row < count; row++) {
+        for (int column = 0; column < columns; column++) {
           int x = row * rowFloats() + column;
-          block[x] = (float) position.x();
-          block[x + pitch] = (float) position.y();
-          block[x + 2 * pitch] = (float) position.z();
+          put(cloth.shape().start((top + row) * columns + column), block, x);
+          put(cloth.velocity(), block, x + Field.VELOCITY.firstPlane * pitch);
         }
       }
-      state.write(rowStart(top), block, 0, rows * rowFloats());
+      state.write(rowStart(top), block, 0, count * rowFloats());
     }
+  }
+
+  private void put(Vec3 value, float[] block, int x) {
+    block[x] = (float) value.x();
+    block[x + pitch] = (float) value.y();
+    block[x + 2 * pitch] = (float) value.z();
   }
 
   /** Returns x, y and z of a field for each particle in turn. */
   float[] read(CLBuffer<float[]> state, Field field) {
-    int pitch = pitch();
-    float[] values = new float[3 * size * size];
-    float[] block = new float[Math.min(BLOCK_ROWS, size) * rowFloats()];
+    float[] values = new float[3 * particles()];
+    float[] block = new float[Math.min(BLOCK_ROWS, rows) * rowFloats()];
     int next = 0;
-    for (int top = 0; top < size; top += BLOCK_ROWS) {
-      int rows = Math.min(BLOCK_ROWS, size - top);
-      state.read(rowStart(top), block, 0, rows * rowFloats());
-      for (int row = 0; row < rows; row++) {
-        for (int column = 0; column < size; column++) {
+    for (int top = 0; top < rows; top += BLOCK_ROWS) {
+      int count = Math.min(BLOCK_ROWS, rows - top);
+      state.read(rowStart(top), block, 0, count * rowFloats());
+      for (int row = 0; row < count; row++) {
+        for (int column = 0; column < columns; column++) {
           int x = row * rowFloats() + field.firstPlane * pitch + column;
           values[next++] = block[x];
           values[next++] = block[x + pitch];
@@ -89,12 +99,10 @@ public record Layout(int size) {
   }
 
   /** Returns one plane for each row, with 0 at each pin and 1 elsewhere. */
-  float[] mobility(Iterable<Sheet.Pin> pins) {
-    float[] mobility = new float[size * pitch()];
+  float[] mobility(List<Integer> pins) {
+    float[] mobility = new float[rows * pitch];
     Arrays.fill(mobility, 1);
-    for (Sheet.Pin pin : pins) {
-      mobility[pin.row() * pitch() + pin.column()] = 0;
-    }
+    pins.forEach(pin -> mobility[pin / columns * pitch + pin % columns] = 0);
     return mobility;
   }
 }

@@ -1,57 +1,96 @@
 package dev.clu.cloth.solver;
 
 import dev.clu.CLBuffer;
-import dev.clu.CLU;
+import dev.clu.CLKernel;
+import dev.clu.cloth.device.Device;
 import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.failure.Failure;
+import dev.clu.cloth.geometry.Vec3;
+import dev.clu.cloth.scene.Fabric;
 import dev.clu.cloth.scene.Scene;
+import dev.clu.cloth.scene.Timing;
+import dev.clu.cloth.scene.Wind;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Advances a scene on a device. Its state stays there, in two buffers that take turns.
- *
- * <p>Work goes on the default queue of the {@link CLU}, which the solver borrows. Not thread-safe.
- */
+/** Advances a scene on a device, which it borrows. Its state stays there. Not thread-safe. */
 public final class Solver implements AutoCloseable {
+  private final Device device;
+  private final StepKernel kernel;
   private final Workspace workspace;
-  private final Scene scene;
-  private final Layout layout;
-  private final Stepper stepper;
-  private CLBuffer<float[]> current;
-  private CLBuffer<float[]> spare;
+  private final State state;
+  private final Obstacles obstacles;
+  private final CLKernel findWild;
+  private final CLBuffer<int[]> isWild;
+  private Scene scene;
+  private Dynamics dynamics;
+  private @Nullable Hand hand;
+  private long steps;
 
   /** Starts the scene, on the kernel that is tuned for the device. */
-  public Solver(CLU clu, Scene scene) {
-    this(clu, scene, StepKernel.tunedFor(clu.getDevice()));
+  public Solver(Device device, Scene scene) {
+    this(device, scene, StepKernel.tunedFor(device));
   }
 
-  /** Starts the scene, on the given kernel. */
-  public Solver(CLU clu, Scene scene, StepKernel kernel) {
+  /** Starts the scene, on the given kernel if its cloth is a sheet. */
+  public Solver(Device device, Scene scene, StepKernel kernel) {
+    this.device = device;
     this.scene = scene;
-    workspace = new Workspace(clu);
-    layout = new Layout(scene.size());
-    current = workspace.floats(layout.stateFloats());
-    spare = workspace.floats(layout.stateFloats());
-    stepper = kernel.create(workspace, new Physics(workspace, scene, layout), layout);
-    reset();
+    this.kernel = kernel;
+    workspace = new Workspace(device);
+    try {
+      state = new State(workspace, scene.cloth());
+      obstacles = new Obstacles(workspace, scene);
+      findWild = workspace.kernel("cloth/check.cl", "find_wild");
+      isWild = workspace.ints(1);
+      dynamics = new Dynamics(device, scene, state, obstacles, kernel);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      workspace.close();
+      throw e;
+    }
   }
 
   /** Goes back to the scene's start. */
   public void reset() {
-    layout.write(scene.sheet().start(), current);
+    letGo();
+    state.reset();
+    isWild.write(new int[1]);
+    steps = 0;
+  }
+
+  /** Goes on from the present state with another material and wind. */
+  public void change(Fabric fabric, @Nullable Wind wind) {
+    Scene changed = scene.with(fabric, wind);
+    Dynamics replacement = new Dynamics(device, changed, state, obstacles, kernel);
+    steps = steps * replacement.timing.stepsPerFrame() / timing().stepsPerFrame();
+    dynamics.close();
+    dynamics = replacement;
+    scene = changed;
   }
 
   /** Queues a number of steps. */
-  public void step(int steps) {
-    for (int left = steps; left > 0; left -= stepper.stepsPerPass()) {
-      stepper.pass(current, spare, Math.min(left, stepper.stepsPerPass()));
-      CLBuffer<float[]> stepped = spare;
-      spare = current;
-      current = stepped;
+  public void step(int count) {
+    List<Effect> effects = new ArrayList<>(dynamics.effects);
+    if (hand != null) {
+      effects.add(hand.effect(timing().step()));
+    }
+    for (long end = steps + count; steps < end; ) {
+      long run = Math.min(end - steps, dynamics.stepper.stepsPerPass());
+      for (Effect effect : effects) {
+        if (steps % effect.period() == 0) {
+          effect.launch().accept(steps * timing().step());
+        }
+        run = Math.min(run, effect.period() - steps % effect.period());
+      }
+      state.pass(dynamics.stepper, (int) run);
+      steps += run;
     }
   }
 
-  /** Advances one frame, and waits for it. */
+  /** Advances to the end of a frame, and waits for it. */
   public void advanceFrame() {
-    step(scene.timing().stepsPerFrame());
+    step(stepsLeftInFrame());
     finish();
   }
 
@@ -60,31 +99,82 @@ public final class Solver implements AutoCloseable {
     workspace.finish();
   }
 
+  /** Waits for the queued steps, and throws a {@link Failure} if they have blown up. */
+  public void requireFinite() {
+    workspace.launch(findWild, state.eachParticle(), state.particles(), state.layout(), isWild);
+    if (isWild.read()[0] != 0) {
+      String cause =
+          scene.fixedTiming() != null
+              ? "the scene's fixed step is too long for its springs; shorten it, or leave it out"
+              : "a speed or a force is far too large for the cloth; check the scene's units";
+      long frame = Math.floorDiv(steps - 1, timing().stepsPerFrame()) + 1;
+      throw new Failure(
+          "the cloth blew up in frame "
+              + frame
+              + ", and its state is no longer finite. Most likely "
+              + cause);
+    }
+  }
+
+  /** Takes hold of the cloth around a point. */
+  public void grab(Vec3 point) {
+    letGo();
+    hand = new Hand(device, state, positions(), point, scene.shape().bounds().longestSide());
+  }
+
+  /** Draws the point that was grabbed towards another, if any is held. */
+  public void pullTo(Vec3 point) {
+    if (hand != null) {
+      hand.moveTo(point);
+    }
+  }
+
+  public void letGo() {
+    if (hand != null) {
+      hand.close();
+      hand = null;
+    }
+  }
+
   /** Returns x, y and z of each particle in turn, after the queued steps. */
   public float[] positions() {
-    return layout.read(current, Layout.Field.POSITION);
+    return state.layout().read(state.particles(), Layout.Field.POSITION);
   }
 
   /** Returns the velocities, in the same form as {@link #positions}. */
   public float[] velocities() {
-    return layout.read(current, Layout.Field.VELOCITY);
+    return state.layout().read(state.particles(), Layout.Field.VELOCITY);
   }
 
-  /** Lends the buffer that holds the state until the next step, for other kernels to read. */
-  public CLBuffer<float[]> state() {
-    return current;
+  /** Returns how many whole frames have been queued since the start. */
+  public int frame() {
+    return (int) (steps / timing().stepsPerFrame());
   }
 
-  public Layout layout() {
-    return layout;
+  public int stepsLeftInFrame() {
+    return (int) (timing().stepsPerFrame() - steps % timing().stepsPerFrame());
+  }
+
+  public Timing timing() {
+    return dynamics.timing;
+  }
+
+  public State state() {
+    return state;
   }
 
   public Scene scene() {
     return scene;
   }
 
+  public Device device() {
+    return device;
+  }
+
   @Override
   public void close() {
+    letGo();
+    dynamics.close();
     workspace.close();
   }
 }

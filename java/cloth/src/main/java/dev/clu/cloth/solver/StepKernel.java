@@ -1,7 +1,8 @@
 package dev.clu.cloth.solver;
 
-import dev.clu.CLDevice;
+import dev.clu.cloth.device.Device;
 import dev.clu.cloth.device.Workspace;
+import java.util.Map;
 
 /** The kernels that can step a sheet. Each runs on any device, and is fast on its own kind. */
 public enum StepKernel {
@@ -13,15 +14,18 @@ public enum StepKernel {
   PLAIN;
 
   /** Returns the kernel that is tuned for this kind of device. */
-  public static StepKernel tunedFor(CLDevice device) {
-    return device.getType() == CLDevice.Type.CPU ? CPU : GPU;
+  public static StepKernel tunedFor(Device device) {
+    return device.isCpu() ? CPU : GPU;
   }
 
-  Stepper create(Workspace workspace, Physics physics, Layout layout) {
+  Stepper create(Physics physics) {
+    Layout layout = physics.layout;
     return switch (this) {
-      case GPU -> new GpuStepper(workspace, physics, layout);
-      case CPU -> new CpuStepper(workspace, physics, layout);
-      case PLAIN -> new PlainStepper(physics, layout);
+      case GPU -> GpuSweep.create(physics);
+      case CPU -> CpuSweep.create(physics);
+      case PLAIN ->
+          physics.stepper(
+              "step_plain", Map.of(), Workspace.covering(layout.columns(), layout.rows()), 1);
     };
   }
 }

@@ -4,7 +4,7 @@ import dev.clu.cloth.draw.Picture;
 import java.awt.Color;
 import java.awt.Dimension;
 import java.awt.Graphics;
-import java.awt.Point;
+import java.awt.GraphicsConfiguration;
 import java.awt.event.ComponentAdapter;
 import java.awt.event.ComponentEvent;
 import java.awt.event.MouseAdapter;
@@ -16,31 +16,35 @@ import java.awt.image.DirectColorModel;
 import java.awt.image.Raster;
 import java.awt.image.WritableRaster;
 import javax.swing.JPanel;
+import javax.swing.SwingUtilities;
 import org.jspecify.annotations.Nullable;
 
-/** Shows the latest picture, and turns the mouse into moves of the camera. */
+/** Shows the latest picture, a pixel to each of the screen's own, and passes the mouse on. */
 @SuppressWarnings("serial") // It is never serialised.
 final class ClothView extends JPanel {
-  private static final double RADIANS_PER_PIXEL = 0.008;
   private static final double ZOOM_PER_NOTCH = 1.1;
   private static final DirectColorModel RGB = new DirectColorModel(24, 0xff0000, 0xff00, 0xff);
 
+  private final Remote remote;
+  private Dimension requested = new Dimension();
   private @Nullable BufferedImage image;
 
-  ClothView(Controls controls) {
+  ClothView(Remote remote) {
+    this.remote = remote;
+    setName("view");
     setBackground(new Color(0x929aa3));
-    setPreferredSize(new Dimension(controls.wishes().width(), controls.wishes().height()));
+    setPreferredSize(new Dimension(800, 560));
     addComponentListener(
         new ComponentAdapter() {
           @Override
           public void componentResized(ComponentEvent event) {
-            controls.resize(getWidth(), getHeight());
+            requestSize();
           }
         });
-    Orbiter orbiter = new Orbiter(controls);
-    addMouseListener(orbiter);
-    addMouseMotionListener(orbiter);
-    addMouseWheelListener(orbiter);
+    Mouse mouse = new Mouse();
+    addMouseListener(mouse);
+    addMouseMotionListener(mouse);
+    addMouseWheelListener(mouse);
   }
 
   /** Shows a picture, without copying its pixels. */
@@ -55,6 +59,8 @@ final class ClothView extends JPanel {
 
   @Override
   protected void paintComponent(Graphics graphics) {
+    // The window may have moved to a screen of another density.
+    requestSize();
     if (image == null) {
       super.paintComponent(graphics);
     } else {
@@ -62,32 +68,47 @@ final class ClothView extends JPanel {
     }
   }
 
-  /** Dragging orbits, and the wheel zooms. */
-  private static final class Orbiter extends MouseAdapter {
-    private final Controls controls;
-    private Point last = new Point();
-
-    Orbiter(Controls controls) {
-      this.controls = controls;
+  void requestSize() {
+    Dimension size = new Dimension(inPixels(getWidth()), inPixels(getHeight()));
+    if (!size.equals(requested)) {
+      requested = size;
+      remote.post(player -> player.resize(size.width, size.height));
     }
+  }
 
+  private int inPixels(int points) {
+    GraphicsConfiguration screen = getGraphicsConfiguration();
+    return (int)
+        Math.round(points * (screen != null ? screen.getDefaultTransform().getScaleX() : 1));
+  }
+
+  /** The left button drags the cloth, any button orbits, and the wheel zooms. */
+  private final class Mouse extends MouseAdapter {
     @Override
     public void mousePressed(MouseEvent event) {
-      last = event.getPoint();
+      int x = inPixels(event.getX());
+      int y = inPixels(event.getY());
+      requestFocusInWindow();
+      boolean mayGrab = SwingUtilities.isLeftMouseButton(event);
+      remote.post(player -> player.press(x, y, mayGrab));
     }
 
     @Override
     public void mouseDragged(MouseEvent event) {
-      double yaw = (last.x - event.getX()) * RADIANS_PER_PIXEL;
-      double pitch = (event.getY() - last.y) * RADIANS_PER_PIXEL;
-      controls.moveCamera(camera -> camera.orbited(yaw, pitch));
-      last = event.getPoint();
+      int x = inPixels(event.getX());
+      int y = inPixels(event.getY());
+      remote.post(player -> player.drag(x, y));
+    }
+
+    @Override
+    public void mouseReleased(MouseEvent event) {
+      remote.post(Player::release);
     }
 
     @Override
     public void mouseWheelMoved(MouseWheelEvent event) {
       double factor = Math.pow(ZOOM_PER_NOTCH, event.getPreciseWheelRotation());
-      controls.moveCamera(camera -> camera.zoomed(factor));
+      remote.post(player -> player.zoom(factor));
     }
   }
 }

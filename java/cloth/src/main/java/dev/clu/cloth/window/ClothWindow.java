@@ -1,75 +1,92 @@
 package dev.clu.cloth.window;
 
-import dev.clu.CLDevice;
-import dev.clu.CLU;
-import dev.clu.cloth.draw.Camera;
-import dev.clu.cloth.draw.Renderer;
-import dev.clu.cloth.solver.Solver;
+import com.formdev.flatlaf.FlatLightLaf;
+import dev.clu.cloth.scene.Scene;
 import java.awt.AWTError;
 import java.awt.BorderLayout;
 import java.awt.EventQueue;
-import java.awt.FlowLayout;
-import java.awt.Font;
 import java.awt.GraphicsEnvironment;
-import java.awt.event.KeyEvent;
 import java.awt.event.WindowAdapter;
 import java.awt.event.WindowEvent;
 import java.util.Locale;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import javax.swing.BorderFactory;
-import javax.swing.JButton;
-import javax.swing.JComponent;
 import javax.swing.JFrame;
 import javax.swing.JLabel;
+import javax.swing.JOptionPane;
 import javax.swing.JPanel;
-import javax.swing.KeyStroke;
+import javax.swing.JScrollPane;
+import javax.swing.ScrollPaneConstants;
 import javax.swing.WindowConstants;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The demo's window. Swing's thread only paints and takes input; the device is driven from the
+ * The simulator's window. Swing's thread only paints and takes input; the device is driven from the
  * thread that calls {@link #play}.
  */
-public final class ClothWindow {
-  private static final int WIDTH = 800;
-  private static final int HEIGHT = 560;
-  private static final Font FONT = new Font(Font.SANS_SERIF, Font.PLAIN, 12);
+public final class ClothWindow implements Screen {
+  private static final String HINT =
+      "Drag the cloth to pull it, or the background to orbit. Scroll to zoom.";
 
-  private final JFrame frame;
+  private final JFrame frame = new JFrame("CLU cloth");
+  private final JLabel news = new JLabel("Compiling kernels…");
+  private final JLabel rate = new JLabel(" ");
   private final ClothView view;
-  private final JButton pause;
-  private final JLabel rate = label("Compiling kernels…");
+  private final Toolbar toolbar;
+  private final Pickers pickers;
+  private final Tuning tuning;
 
   /** The newest shot that Swing hasn't taken yet. A slow screen skips the older ones. */
-  private final AtomicReference<Player.@Nullable Shot> pending = new AtomicReference<>();
+  private final AtomicReference<@Nullable Shot> pending = new AtomicReference<>();
 
-  private ClothWindow(String title, String device, Controls controls) {
-    frame = new JFrame(title);
-    view = new ClothView(controls);
-    pause = button("Pause", KeyEvent.VK_SPACE, controls::togglePause);
+  /** What was warned of while a scene was loading. */
+  private volatile String warning = "";
 
-    JPanel buttons = new JPanel(new FlowLayout(FlowLayout.LEADING, 4, 0));
-    buttons.add(pause);
-    buttons.add(button("Reset", KeyEvent.VK_R, controls::reset));
-    JPanel bar = new JPanel(new BorderLayout(12, 0));
-    bar.setBorder(BorderFactory.createEmptyBorder(5, 2, 5, 10));
-    bar.add(buttons, BorderLayout.LINE_START);
-    bar.add(label(device), BorderLayout.CENTER);
-    bar.add(rate, BorderLayout.LINE_END);
+  private ClothWindow(Remote remote) {
+    Form form = new Form();
+    view = new ClothView(remote);
+    pickers = new Pickers(remote, form, text -> warning = text);
+    tuning = new Tuning(remote, form);
+    toolbar = new Toolbar(remote, pickers::open);
 
-    frame.add(view, BorderLayout.CENTER);
-    frame.add(bar, BorderLayout.PAGE_END);
+    JPanel column = new JPanel(new BorderLayout());
+    column.add(form, BorderLayout.PAGE_START);
+    JScrollPane side =
+        new JScrollPane(
+            column,
+            ScrollPaneConstants.VERTICAL_SCROLLBAR_AS_NEEDED,
+            ScrollPaneConstants.HORIZONTAL_SCROLLBAR_NEVER);
+    side.setBorder(BorderFactory.createEmptyBorder());
+    rate.setName("rate");
+    news.setName("news");
+    JPanel status = new JPanel(new BorderLayout(12, 0));
+    status.setBorder(BorderFactory.createEmptyBorder(4, 10, 4, 12));
+    status.add(news, BorderLayout.CENTER);
+    status.add(rate, BorderLayout.LINE_END);
+    JPanel stage = new JPanel(new BorderLayout());
+    stage.add(toolbar.bar, BorderLayout.PAGE_START);
+    stage.add(view, BorderLayout.CENTER);
+
+    frame.add(stage, BorderLayout.CENTER);
+    frame.add(side, BorderLayout.LINE_END);
+    frame.add(status, BorderLayout.PAGE_END);
     frame.setDefaultCloseOperation(WindowConstants.DISPOSE_ON_CLOSE);
     frame.addWindowListener(
         new WindowAdapter() {
           @Override
           public void windowClosed(WindowEvent event) {
-            controls.quit();
+            remote.post(Player::quit);
           }
         });
     frame.pack();
     frame.setLocationRelativeTo(null);
+    view.requestSize();
+    view.requestFocusInWindow();
     frame.setVisible(true);
   }
 
@@ -84,71 +101,84 @@ public final class ClothWindow {
   }
 
   /**
-   * Plays the solver's scene in a window, and returns when the user has closed it.
+   * Plays a scene in a window, and returns when the user has closed it.
    *
    * @param pauseAtFrame where to pause; negative for nowhere
    */
-  public static void play(CLU clu, Solver solver, String title, int pauseAtFrame)
-      throws InterruptedException {
-    CLDevice device = clu.getDevice();
-    int samples = device.getType() == CLDevice.Type.CPU ? 1 : Player.FINE_SAMPLES;
-    Controls controls = new Controls(Camera.framing(solver.scene()), WIDTH, HEIGHT);
-    ClothWindow window =
-        CompletableFuture.supplyAsync(
-                () -> new ClothWindow(title, device.getName(), controls), EventQueue::invokeLater)
-            .join();
-    try (Renderer renderer = new Renderer(clu, solver)) {
-      new Player(solver, renderer, controls, samples, pauseAtFrame).play(window::offer);
+  public static void play(Selection selection, int pauseAtFrame) throws InterruptedException {
+    BlockingQueue<Consumer<Player>> requests = new LinkedBlockingQueue<>();
+    Supplier<ClothWindow> open =
+        () -> {
+          FlatLightLaf.setup();
+          return new ClothWindow(requests::add);
+        };
+    ClothWindow window = CompletableFuture.supplyAsync(open, EventQueue::invokeLater).join();
+    try (Player player = new Player(selection, pauseAtFrame, requests, window)) {
+      player.play();
     } finally {
       EventQueue.invokeLater(window.frame::dispose);
     }
   }
 
-  private void offer(Player.Shot shot) {
+  @Override
+  public void show(Shot shot) {
     if (pending.getAndSet(shot) == null) {
       EventQueue.invokeLater(this::displayPending);
     }
   }
 
+  @Override
+  public void loaded(Selection selection, Scene scene) {
+    tell(warning.isEmpty() ? HINT : warning);
+    warning = "";
+    EventQueue.invokeLater(
+        () -> {
+          frame.setTitle(
+              String.format(
+                  Locale.ROOT,
+                  "CLU cloth: %s, %,d particles",
+                  selection.file(),
+                  scene.shape().particles()));
+          pickers.show(selection, scene);
+          tuning.show(scene);
+        });
+  }
+
+  @Override
+  public void tell(String text) {
+    EventQueue.invokeLater(() -> news.setText(text));
+  }
+
+  @Override
+  public void complain(String problem) {
+    // As plain text in lines that fit on a screen.
+    String wrapped = problem.replaceAll("(.{60,}?) ", "$1\n");
+    EventQueue.invokeLater(
+        () ->
+            JOptionPane.showMessageDialog(frame, wrapped, "CLU cloth", JOptionPane.ERROR_MESSAGE));
+  }
+
   private void displayPending() {
-    Player.Shot shot = pending.getAndSet(null);
+    Shot shot = pending.getAndSet(null);
     if (shot != null) {
       view.display(shot.picture());
-      pause.setText(shot.paused() ? "Play" : "Pause");
+      toolbar.showPaused(shot.paused());
       rate.setText(describe(shot));
     }
   }
 
-  private static String describe(Player.Shot shot) {
+  private static String describe(Shot shot) {
+    Pacer.Rates rates = shot.rates();
     if (shot.paused()) {
       return "Paused at frame " + shot.frame();
-    }
-    Pacer.Rates rates = shot.rates();
-    if (rates.picturesPerSecond() == 0) {
-      return "Playing";
+    } else if (rates.picturesPerSecond() == 0) {
+      return "Frame " + shot.frame();
     }
     return String.format(
         Locale.ROOT,
-        "%.1f frames a second, %.2f × real time",
+        "Frame %d, %.0f pictures a second, %.2f × real time",
+        shot.frame(),
         rates.picturesPerSecond(),
         rates.speed());
-  }
-
-  private static JButton button(String text, int key, Runnable action) {
-    JButton button = new JButton(text);
-    button.setFont(FONT);
-    button.setFocusable(false);
-    button.setPreferredSize(button.getPreferredSize());
-    button.setToolTipText("Key: " + KeyEvent.getKeyText(key));
-    button.addActionListener(event -> action.run());
-    button.registerKeyboardAction(
-        event -> action.run(), KeyStroke.getKeyStroke(key, 0), JComponent.WHEN_IN_FOCUSED_WINDOW);
-    return button;
-  }
-
-  private static JLabel label(String text) {
-    JLabel label = new JLabel(text);
-    label.setFont(FONT);
-    return label;
   }
 }

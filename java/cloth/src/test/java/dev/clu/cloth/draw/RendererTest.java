@@ -5,20 +5,21 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.clu.cloth.TestDevice;
 import dev.clu.cloth.TestScenes;
-import dev.clu.cloth.scene.BuiltInScene;
-import dev.clu.cloth.scene.Material;
+import dev.clu.cloth.geometry.Vec3;
+import dev.clu.cloth.scene.Fabric;
 import dev.clu.cloth.scene.Scene;
 import dev.clu.cloth.scene.Sheet;
-import dev.clu.cloth.scene.Vec3;
+import dev.clu.cloth.scene.Solid;
 import dev.clu.cloth.scene.World;
-import dev.clu.cloth.scene.World.Floor;
-import dev.clu.cloth.scene.World.Solid;
-import dev.clu.cloth.scene.World.Sphere;
 import dev.clu.cloth.solver.Solver;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -26,13 +27,13 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RendererTest {
   private static final Viewport VIEW = new Viewport(161, 121, 1);
   private static final Camera FROM_ABOVE = new Camera(Vec3.ZERO, 0, Math.PI / 2, 4);
-  private static final World FLOOR = new World(Vec3.ZERO, 0, null, new Floor(0), new Solid(0));
-  private static final World NOTHING = TestScenes.empty(Vec3.ZERO);
+  private static final World FLOOR = TestScenes.world(Vec3.ZERO, TestScenes.FLOOR);
+  private static final World NOTHING = TestScenes.world(Vec3.ZERO);
 
   private static Picture draw(Sheet sheet, World world, Camera camera, Viewport viewport) {
-    Scene scene = TestScenes.of(sheet, Material.fabric(0.01), world, 1e-4);
+    Scene scene = TestScenes.of(sheet, Fabric.Preset.COTTON.fabric(), world, 1e-4);
     try (Solver solver = new Solver(TestDevice.get(), scene);
-        Renderer renderer = new Renderer(TestDevice.get(), solver)) {
+        Renderer renderer = new Renderer(solver)) {
       return renderer.draw(camera, viewport);
     }
   }
@@ -60,12 +61,64 @@ class RendererTest {
     assertThat(redness(under, 80, 60)).isGreaterThan(60);
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "shape = 'box', size = [0.5, 0.5, 0.5]",
+        "shape = 'capsule', from = [-0.3, 0, 0], to = [0.3, 0, 0], radius = 0.15",
+        "shape = 'plane', normal = [0.1, 1, 0]"
+      })
+  void eachKindOfColliderIsLitFromOutside(String collider) {
+    Scene scene =
+        TestScenes.parse(
+            "cloth.centre = [9, 0, 0]\ncamera = {target = [0, 0, 0], radius = 0.5}\ncollider = [{"
+                + collider
+                + "}]");
+    try (Solver solver = TestScenes.start(scene);
+        Renderer renderer = new Renderer(solver)) {
+      Picture picture = renderer.draw(FROM_ABOVE, VIEW);
+      assertThat(green(picture.pixel(80, 60))).isGreaterThan(green(picture.pixel(0, 0)) + 20);
+      assertThat(renderer.clothDepthAt(80, 60)).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"size = 2", "mesh = 'm.obj'"})
+  void aTearIsAHoleAndStrainIsRed(String shape, @TempDir Path folder) throws IOException {
+    Files.writeString(
+        folder.resolve("m.obj"), TestScenes.gridObj(2, 2, (i, j) -> new Vec3(i, 0, j)));
+    String pin = shape.startsWith("size") ? "down = [0, 0]" : "vertices = [1, 2]";
+    Scene scene =
+        TestScenes.parse(
+            "cloth = {%s, centre = [0, 0, 0], velocity = [0, 0, 6], tear = 0.3}\nmaterial.stretch = 0.01\nmaterial.shear = 0\nworld = {gravity = [0, 0, 0], drag = 0}\npin = [{%s}]"
+                .formatted(shape, pin),
+            folder);
+    try (Solver solver = TestScenes.start(scene);
+        Renderer renderer = new Renderer(solver)) {
+      renderer.showStrain(true);
+      assertThat(redness(renderer.draw(FROM_ABOVE, VIEW), 80, 60)).isLessThan(-30);
+      assertThat(renderer.clothDepthAt(80, 60).orElseThrow()).isCloseTo(4, within(1e-4));
+      solver.step(solver.timing().stepsPerFrame() * 11 / 4);
+      assertThat(redness(renderer.draw(FROM_ABOVE, VIEW), 80, 60)).isGreaterThan(60);
+      solver.advanceFrame();
+      solver.advanceFrame();
+      renderer.draw(FROM_ABOVE, VIEW);
+      assertThat(renderer.clothDepthAt(80, 60)).isEmpty();
+    }
+  }
+
   @Test
   void theNearerOfTwoLayersIsSeen() {
     // Folded in half, with the first half on top: it must look as it does with no second half.
     Sheet folded =
-        new Sheet(97, (i, j) -> foldedPoint(i, j, 0.5 - Math.abs(j - 48) / 96.0), List.of());
-    Sheet hanging = new Sheet(97, (i, j) -> foldedPoint(i, j, Math.min(j, 48) / 96.0), List.of());
+        new Sheet(
+            97,
+            97,
+            1.0 / 96,
+            (i, j) -> foldedPoint(i, j, 0.5 - Math.abs(j - 48) / 96.0),
+            List.of());
+    Sheet hanging =
+        new Sheet(97, 97, 1.0 / 96, (i, j) -> foldedPoint(i, j, Math.min(j, 48) / 96.0), List.of());
     Picture twoLayers = draw(folded, NOTHING, FROM_ABOVE, VIEW);
     Picture oneLayer = draw(hanging, NOTHING, FROM_ABOVE, VIEW);
     for (int y = 63; y < 75; y++) {
@@ -82,7 +135,7 @@ class RendererTest {
   @Test
   void theBackOfTheSheetIsLitLikeTheFront() {
     Sheet faceUp = TestScenes.level(9, 1, Vec3.ZERO);
-    Sheet faceDown = new Sheet(9, (i, j) -> faceUp.start().at(8 - i, j), List.of());
+    Sheet faceDown = new Sheet(9, 9, 1.0 / 8, (i, j) -> faceUp.placement().at(8 - i, j), List.of());
     Picture front = draw(faceUp, NOTHING, FROM_ABOVE, VIEW);
     Picture back = draw(faceDown, NOTHING, FROM_ABOVE, VIEW);
     assertThat(redness(back, 80, 60))
@@ -128,11 +181,11 @@ class RendererTest {
 
   @Test
   void aStateGivesTheSamePictureAfterOtherSizesHaveBeenDrawn() {
-    Scene scene = BuiltInScene.BALL.withSize(24);
+    Scene scene = TestScenes.builtIn("ball", 24);
     try (Solver solver = new Solver(TestDevice.get(), scene);
-        Renderer renderer = new Renderer(TestDevice.get(), solver)) {
-      solver.step(40 * scene.timing().stepsPerFrame());
-      Camera camera = Camera.framing(scene);
+        Renderer renderer = new Renderer(solver)) {
+      solver.step(40 * solver.timing().stepsPerFrame());
+      Camera camera = Camera.of(scene.view());
       Picture first = renderer.draw(camera, VIEW);
       assertThat(renderer.draw(camera, new Viewport(1, 1, 3)).pixels()).hasSize(1);
       assertThat(renderer.draw(camera, VIEW).pixels()).isEqualTo(first.pixels());
@@ -142,14 +195,14 @@ class RendererTest {
   @Test
   void clothThatIsNotFiniteOrIsBehindTheCameraIsLeftOut() {
     Vec3[] places = {new Vec3(Double.NaN, 0, 0), new Vec3(0, 5, 0), new Vec3(1e38, -1e38, 1e38)};
-    Sheet broken = new Sheet(3, (i, j) -> places[j], List.of());
+    Sheet broken = new Sheet(3, 3, 1.0 / 2, (i, j) -> places[j], List.of());
     Picture picture = draw(broken, NOTHING, FROM_ABOVE, VIEW);
     assertThat(Arrays.stream(picture.pixels()))
         .allMatch(pixel -> difference(pixel, picture.pixel(0, 0)) <= 1);
   }
 
   private static World withBallAt(Vec3 centre) {
-    return new World(Vec3.ZERO, 0, new Sphere(centre, 0.2), null, new Solid(0));
+    return TestScenes.world(Vec3.ZERO, TestScenes.collider(new Solid.Sphere(centre, 0.2)));
   }
 
   private static int green(int pixel) {

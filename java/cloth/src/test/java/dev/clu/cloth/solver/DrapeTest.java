@@ -6,10 +6,8 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.clu.cloth.TestDevice;
 import dev.clu.cloth.TestScenes;
-import dev.clu.cloth.scene.BuiltInScene;
+import dev.clu.cloth.geometry.Vec3;
 import dev.clu.cloth.scene.Scene;
-import dev.clu.cloth.scene.Sheet;
-import dev.clu.cloth.scene.Vec3;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,7 +16,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Holds each kernel to the published answers of {@code drape}. */
 class DrapeTest {
-  private static final Scene DRAPE = BuiltInScene.DRAPE.withSize(128);
+  private static final Scene DRAPE = TestScenes.builtIn("drape", 128);
 
   @ParameterizedTest
   @EnumSource(StepKernel.class)
@@ -26,9 +24,9 @@ class DrapeTest {
     try (Solver solver = new Solver(TestDevice.get(), DRAPE, kernel)) {
       solver.advanceFrame();
       float[] positions = solver.positions();
-      assertThat(TestScenes.particle(positions, 0).toFloats())
+      assertThat(Vec3.at(positions, 0).toFloats())
           .containsExactly(new float[] {-0.498580f, 0.598619f, -0.498946f}, within(2e-5f));
-      assertThat(TestScenes.particle(positions, 17 * 128 + 40).toFloats())
+      assertThat(Vec3.at(positions, 17 * 128 + 40).toFloats())
           .containsExactly(new float[] {-0.186685f, 0.596051f, -0.366356f}, within(2e-5f));
     }
   }
@@ -37,7 +35,7 @@ class DrapeTest {
   @EnumSource(names = {"CPU", "GPU"})
   void sixteenFramesLayTheSheetOnTheSphere(StepKernel kernel) {
     try (Solver solver = new Solver(TestDevice.get(), DRAPE, kernel)) {
-      solver.step(16 * DRAPE.timing().stepsPerFrame());
+      solver.step(16 * solver.timing().stepsPerFrame());
       float[] positions = solver.positions();
       assertThat(TestScenes.particles(positions).mapToDouble(Vec3::y).average().orElseThrow())
           .isCloseTo(0.2843, within(2e-3));
@@ -50,7 +48,7 @@ class DrapeTest {
   @ParameterizedTest
   @CsvSource({"CPU, 257, 47", "GPU, 257, 47", "CPU, 1021, 7", "GPU, 1021, 7"})
   void aLargeSheetAgreesWithThePlainKernel(StepKernel kernel, int size, int steps) {
-    Scene scene = BuiltInScene.DRAPE.withSize(size);
+    Scene scene = TestScenes.builtIn("drape", size);
     try (Solver tuned = new Solver(TestDevice.get(), scene, kernel);
         Solver plain = new Solver(TestDevice.get(), scene, StepKernel.PLAIN)) {
       tuned.step(steps);
@@ -62,8 +60,8 @@ class DrapeTest {
   }
 
   @Test
-  void theLargestSheetFallsAsAWhole() {
-    Scene scene = BuiltInScene.DRAPE.withSize(Sheet.MAX_SIZE);
+  void aHugeSheetFallsAsAWhole() {
+    Scene scene = TestScenes.builtIn("drape", 4096);
     try (Solver solver = new Solver(TestDevice.get(), scene)) {
       solver.step(5);
       // The springs' pulls cancel in the mean, if no row or column has been missed.
@@ -72,7 +70,7 @@ class DrapeTest {
                   .mapToDouble(Vec3::y)
                   .average()
                   .orElseThrow())
-          .isCloseTo(-9.8 * 5 * scene.timing().step(), withinPercentage(0.01));
+          .isCloseTo(-9.8 * 5 * solver.timing().step(), withinPercentage(0.01));
     }
   }
 

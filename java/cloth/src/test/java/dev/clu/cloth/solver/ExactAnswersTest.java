@@ -6,15 +6,14 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.clu.cloth.TestDevice;
 import dev.clu.cloth.TestScenes;
+import dev.clu.cloth.geometry.Vec3;
+import dev.clu.cloth.scene.Collider;
+import dev.clu.cloth.scene.GridSprings;
 import dev.clu.cloth.scene.Material;
 import dev.clu.cloth.scene.Sheet;
-import dev.clu.cloth.scene.Sheet.Pin;
+import dev.clu.cloth.scene.Solid;
 import dev.clu.cloth.scene.Spring;
-import dev.clu.cloth.scene.Vec3;
 import dev.clu.cloth.scene.World;
-import dev.clu.cloth.scene.World.Floor;
-import dev.clu.cloth.scene.World.Solid;
-import dev.clu.cloth.scene.World.Sphere;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,7 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class ExactAnswersTest {
   private static final double G = 9.8;
   private static final double STEP = 1e-3;
-  private static final Spring NONE = new Spring(0, 1, 0);
+  private static final Spring NONE = new Spring(0, 0, 0);
   private static final Material SPRINGS = TestScenes.equalSprings(0.1, 1e4, 5);
 
   private static Solver start(StepKernel kernel, Sheet sheet, Material material, World world) {
@@ -35,7 +34,7 @@ class ExactAnswersTest {
   @EnumSource(names = {"CPU", "GPU"})
   void aFreeSheetFallsAsSymplecticEulerSays(StepKernel kernel) {
     Sheet sheet = TestScenes.level(5, 0.4, Vec3.ZERO);
-    try (Solver solver = start(kernel, sheet, SPRINGS, TestScenes.empty(World.GRAVITY))) {
+    try (Solver solver = start(kernel, sheet, SPRINGS, TestScenes.world(World.GRAVITY))) {
       solver.step(201);
       double drop = G * STEP * STEP * 201 * 202 / 2;
       assertThat(TestScenes.particles(solver.positions()))
@@ -48,12 +47,12 @@ class ExactAnswersTest {
   void oneSpringHasThePeriodOfItsDiscreteOscillator(StepKernel kernel) {
     // This rate makes the period exactly 12 steps; the continuous oscillator's would be 12.14.
     double omega = 2 * Math.sin(Math.PI / 12) / STEP;
-    Material chain = new Material(new Spring(omega * omega * 0.1, 0.1, 0), NONE, NONE);
-    try (Solver solver = start(kernel, hanging(2, 0.101), chain, TestScenes.empty(Vec3.ZERO))) {
+    Material chain = new GridSprings(Spring.of(omega * omega, 0.1, 0), NONE, NONE);
+    try (Solver solver = start(kernel, hanging(2, 0.101), chain, TestScenes.world(Vec3.ZERO))) {
       solver.step(6);
-      assertThat(TestScenes.particle(solver.positions(), 2).y()).isCloseTo(-0.099, within(1e-6));
+      assertThat(Vec3.at(solver.positions(), 2).y()).isCloseTo(-0.099, within(1e-6));
       solver.step(6 + 20 * 12);
-      assertThat(TestScenes.particle(solver.positions(), 2).y()).isCloseTo(-0.101, within(1e-6));
+      assertThat(Vec3.at(solver.positions(), 2).y()).isCloseTo(-0.101, within(1e-6));
     }
   }
 
@@ -62,11 +61,11 @@ class ExactAnswersTest {
   void aHangingChainStretchesByTheWeightOnEachLink(StepKernel kernel) {
     int masses = 10;
     double rate = 2e4;
-    Material chain = new Material(new Spring(rate * 0.1, 0.1, 0), NONE, NONE);
-    World air = new World(World.GRAVITY, 30, null, null, new Solid(0));
+    Material chain = new GridSprings(Spring.of(rate, 0.1, 0), NONE, NONE);
+    World air = new World(World.GRAVITY, 30, List.of(), World.Contact.SOLID, null);
     try (Solver solver = start(kernel, hanging(masses + 1, 0.1), chain, air)) {
       solver.step(1000);
-      double length = -TestScenes.particle(solver.positions(), masses * (masses + 1)).y();
+      double length = -Vec3.at(solver.positions(), masses * (masses + 1)).y();
       assertThat(length - 1).isCloseTo(G * masses * (masses + 1) / (2 * rate), within(1e-5));
     }
   }
@@ -97,14 +96,16 @@ class ExactAnswersTest {
   @EnumSource(names = {"CPU", "GPU"})
   void aFastParticleDoesNotTunnelThroughASmallBall(StepKernel kernel) {
     // Particle 4, in the middle, arrives at 40 cm a step; the ball is 2 cm across.
-    Sheet sheet = TestScenes.level(3, 0.2, new Vec3(0, 1, 0));
+    Sheet sheet = TestScenes.sheet(3, TestScenes.level(3, 0.2, new Vec3(0, 1, 0)).placement());
     World world =
-        new World(
-            new Vec3(0, -1e5, 0), 0, new Sphere(Vec3.ZERO, 0.01), new Floor(-1), new Solid(0.5));
-    try (Solver solver = start(kernel, sheet, new Material(NONE, NONE, NONE), world)) {
+        TestScenes.world(
+            new Vec3(0, -1e5, 0),
+            ball(Vec3.ZERO, 0.01),
+            TestScenes.collider(new Solid.Plane(new Vec3(0, -1, 0), Vec3.UP)));
+    try (Solver solver = start(kernel, sheet, new GridSprings(NONE, NONE, NONE), world)) {
       solver.step(20);
-      assertThat(TestScenes.particle(solver.positions(), 4).y()).isCloseTo(0.01, within(1e-6));
-      assertThat(TestScenes.particle(solver.positions(), 0).y()).isCloseTo(-1, within(1e-6));
+      assertThat(Vec3.at(solver.positions(), 4).y()).isCloseTo(0.01, within(1e-6));
+      assertThat(Vec3.at(solver.positions(), 0).y()).isCloseTo(-1, within(1e-6));
     }
   }
 
@@ -112,8 +113,8 @@ class ExactAnswersTest {
   @EnumSource(names = {"CPU", "GPU"})
   void springsAloneMakeNoMomentum(StepKernel kernel) {
     Sheet warped =
-        new Sheet(11, (i, j) -> new Vec3(0.11 * i, 0.002 * i * i * j / 4, 0.1 * j), List.of());
-    try (Solver solver = start(kernel, warped, SPRINGS, TestScenes.empty(Vec3.ZERO))) {
+        TestScenes.sheet(11, (i, j) -> new Vec3(0.11 * i, 0.002 * i * i * j / 4, 0.1 * j));
+    try (Solver solver = start(kernel, warped, SPRINGS, TestScenes.world(Vec3.ZERO))) {
       solver.step(50);
       float[] positions = solver.positions();
       float[] velocities = solver.velocities();
@@ -121,9 +122,9 @@ class ExactAnswersTest {
       Vec3 angular = Vec3.ZERO;
       double speeds = 0;
       for (int index = 0; index < warped.particles(); index++) {
-        Vec3 velocity = TestScenes.particle(velocities, index);
+        Vec3 velocity = Vec3.at(velocities, index);
         linear = linear.plus(velocity);
-        angular = angular.plus(TestScenes.particle(positions, index).cross(velocity));
+        angular = angular.plus(Vec3.at(positions, index).cross(velocity));
         speeds += velocity.length();
       }
       assertThat(speeds).isGreaterThan(50);
@@ -135,9 +136,8 @@ class ExactAnswersTest {
   @ParameterizedTest
   @EnumSource(names = {"CPU", "GPU"})
   void particlesAtOnePointStayFinite(StepKernel kernel) {
-    Sheet collapsed = new Sheet(4, (i, j) -> Vec3.ZERO, List.of());
-    World world =
-        new World(World.GRAVITY, 0, new Sphere(Vec3.ZERO, 0.1), new Floor(0), new Solid(1));
+    Sheet collapsed = TestScenes.sheet(4, (i, j) -> Vec3.ZERO);
+    World world = TestScenes.world(World.GRAVITY, ball(Vec3.ZERO, 0.1), TestScenes.FLOOR);
     try (Solver solver = start(kernel, collapsed, SPRINGS, world)) {
       solver.step(10);
       assertThat(TestScenes.particles(solver.positions()))
@@ -147,16 +147,20 @@ class ExactAnswersTest {
 
   /** Returns columns that hang from a pinned top row, 0.1 apart. */
   private static Sheet hanging(int size, double linkLength) {
-    List<Pin> pins = IntStream.range(0, size).mapToObj(column -> new Pin(column, 0)).toList();
-    return new Sheet(size, (column, row) -> new Vec3(0.1 * column, -linkLength * row, 0), pins);
+    Integer[] pins = IntStream.range(0, size).boxed().toArray(Integer[]::new);
+    return TestScenes.sheet(
+        size, (column, row) -> new Vec3(0.1 * column, -linkLength * row, 0), pins);
+  }
+
+  private static Collider ball(Vec3 centre, double radius) {
+    return TestScenes.collider(new Solid.Sphere(centre, radius));
   }
 
   /** Tilts gravity, which is the same as tilting the floor. */
   private static Solver onSlope(StepKernel kernel, double degrees) {
     double angle = Math.toRadians(degrees);
     Vec3 gravity = new Vec3(Math.sin(angle), -Math.cos(angle), 0).times(G);
-    Sphere farAway = new Sphere(new Vec3(0, 9, 0), 1);
-    World world = new World(gravity, 0, farAway, new Floor(0), new Solid(0.5));
+    World world = TestScenes.world(gravity, ball(new Vec3(0, 9, 0), 1), TestScenes.FLOOR);
     return start(kernel, TestScenes.level(5, 0.4, new Vec3(1, 0, 1)), SPRINGS, world);
   }
 }

@@ -1,13 +1,13 @@
 package dev.clu.cloth.solver;
 
-import dev.clu.cloth.TestScenes;
-import dev.clu.cloth.scene.Material;
+import dev.clu.cloth.geometry.Vec3;
+import dev.clu.cloth.scene.Collider;
+import dev.clu.cloth.scene.GridSprings;
 import dev.clu.cloth.scene.Scene;
-import dev.clu.cloth.scene.Sheet.Pin;
+import dev.clu.cloth.scene.Sheet;
+import dev.clu.cloth.scene.Solid;
 import dev.clu.cloth.scene.Spring;
-import dev.clu.cloth.scene.Vec3;
 import dev.clu.cloth.scene.World;
-import dev.clu.cloth.scene.World.Solid;
 import java.util.Arrays;
 
 /** The model of docs/cloth.md in float64, written as plainly as it can be. */
@@ -15,27 +15,29 @@ final class Reference {
   private static final double ESCAPE_SPEED = 0.5;
 
   private final Scene scene;
+  private final Sheet sheet;
   private final int size;
+  private final double step;
   private Vec3[] positions;
   private Vec3[] velocities;
 
-  Reference(Scene scene) {
+  Reference(Scene scene, double step) {
+    this.step = step;
     this.scene = scene;
-    size = scene.size();
-    positions = new Vec3[size * size];
-    velocities = new Vec3[size * size];
-    Arrays.setAll(positions, index -> scene.sheet().start().at(index % size, index / size));
+    sheet = (Sheet) scene.shape();
+    size = sheet.columns();
+    positions = new Vec3[sheet.particles()];
+    velocities = new Vec3[sheet.particles()];
+    Arrays.setAll(positions, sheet::start);
     Arrays.fill(velocities, Vec3.ZERO);
   }
 
   void step(int steps) {
     for (int s = 0; s < steps; s++) {
-      Vec3[] newVelocities = new Vec3[size * size];
-      Vec3[] newPositions = new Vec3[size * size];
+      Vec3[] newVelocities = new Vec3[sheet.particles()];
+      Vec3[] newPositions = new Vec3[sheet.particles()];
       Arrays.setAll(newVelocities, index -> nextVelocity(index % size, index / size));
-      Arrays.setAll(
-          newPositions,
-          index -> positions[index].plus(newVelocities[index].times(scene.timing().step())));
+      Arrays.setAll(newPositions, index -> positions[index].plus(newVelocities[index].times(step)));
       velocities = newVelocities;
       positions = newPositions;
     }
@@ -45,37 +47,52 @@ final class Reference {
   double worstError(float[] actual) {
     double worst = 0;
     for (int index = 0; index < positions.length; index++) {
-      worst = Math.max(worst, TestScenes.particle(actual, index).minus(positions[index]).length());
+      worst = Math.max(worst, Vec3.at(actual, index).minus(positions[index]).length());
     }
     return worst;
   }
 
   private Vec3 nextVelocity(int column, int row) {
-    if (scene.sheet().pins().contains(new Pin(column, row))) {
+    if (sheet.pins().contains(row * size + column)) {
       return Vec3.ZERO;
     }
     World world = scene.world();
-    double step = scene.timing().step();
+
     Vec3 position = positions[row * size + column];
     Vec3 velocity =
         velocities[row * size + column]
             .plus(acceleration(column, row).times(step))
             .times(Math.exp(-world.drag() * step));
-    if (world.sphere() != null) {
-      Vec3 offset = position.minus(world.sphere().centre());
-      velocity = touch(velocity, offset.unit(), offset.length() - world.sphere().radius());
-    }
-    if (world.floor() != null) {
-      velocity = touch(velocity, Vec3.UP, position.y() - world.floor().height());
+    for (Collider collider : world.colliders()) {
+      Vec3 out = wayOut(collider.solid(), position);
+      if (collider.solid() instanceof Solid.Plane plane) {
+        velocity = touch(velocity, plane.normal(), out.dot(plane.normal()), collider.friction());
+      } else {
+        double radius =
+            collider.solid() instanceof Solid.Capsule rod
+                ? rod.radius()
+                : ((Solid.Sphere) collider.solid()).radius();
+        velocity = touch(velocity, out.unit(), out.length() - radius, collider.friction());
+      }
     }
     return velocity;
   }
 
+  private static Vec3 wayOut(Solid solid, Vec3 position) {
+    if (solid instanceof Solid.Capsule rod) {
+      Vec3 axis = rod.to().minus(rod.from());
+      Vec3 offset = position.minus(rod.from());
+      return offset.minus(axis.times(Math.max(0, Math.min(offset.dot(axis) / axis.dot(axis), 1))));
+    }
+    return position.minus(
+        solid instanceof Solid.Plane plane ? plane.point() : ((Solid.Sphere) solid).centre());
+  }
+
   private Vec3 acceleration(int column, int row) {
-    Material material = scene.material();
+    GridSprings material = scene.cloth().material().springs(sheet.spacing());
     int own = row * size + column;
     Vec3 sum = scene.world().gravity();
-    for (int j = Math.max(row - 2, 0); j <= Math.min(row + 2, size - 1); j++) {
+    for (int j = Math.max(row - 2, 0); j <= Math.min(row + 2, sheet.rows() - 1); j++) {
       for (int i = Math.max(column - 2, 0); i <= Math.min(column + 2, size - 1); i++) {
         int hops = Math.abs(i - column) + Math.abs(j - row);
         if (hops == 0 || hops > 2) {
@@ -86,25 +103,34 @@ final class Reference {
             hops == 1 ? material.stretch() : straight ? material.bend() : material.shear();
         Vec3 span = positions[own].minus(positions[j * size + i]);
         Vec3 direction = span.unit();
-        double strain = span.length() / spring.restLength() - 1;
+        double pull = spring.rate() * span.length() - spring.preload();
+        if (hops == 1 && material.bend().rate() < 0) {
+          int link = j == row ? Math.min(i, column) : Math.min(j, row);
+          int last = (j == row ? size : sheet.rows()) - 2;
+          pull +=
+              2
+                  * material.bend().rate()
+                  * span.length()
+                  * ((link == 0 ? 1 : 0) + (link == last ? 1 : 0));
+        }
         double parting = velocities[own].minus(velocities[j * size + i]).dot(direction);
-        sum = sum.minus(direction.times(spring.stiffness() * strain + spring.damping() * parting));
+        sum = sum.minus(direction.times(pull + spring.damping() * parting));
       }
     }
     return sum;
   }
 
-  private Vec3 touch(Vec3 velocity, Vec3 normal, double gap) {
+  private Vec3 touch(Vec3 velocity, Vec3 normal, double gap, double friction) {
     double outward = velocity.dot(normal);
     Vec3 sliding = velocity.minus(normal.times(outward));
-    if (!(scene.world().contact() instanceof Solid solid)) {
+    if (scene.world().contact() == World.Contact.VELOCITY) {
       return gap <= 0 && outward < 0 ? sliding : velocity;
     }
-    double least = Math.min(-gap / scene.timing().step(), ESCAPE_SPEED);
+    double least = Math.min(-gap / step, ESCAPE_SPEED);
     if (outward >= least) {
       return velocity;
     }
-    double grip = solid.friction() * (least - outward);
+    double grip = friction * (least - outward);
     Vec3 left = sliding.length() <= grip ? Vec3.ZERO : sliding.minus(sliding.unit().times(grip));
     return left.plus(normal.times(least));
   }

@@ -1,21 +1,19 @@
 package dev.clu.cloth.solver;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.clu.cloth.TestDevice;
 import dev.clu.cloth.TestScenes;
-import dev.clu.cloth.scene.BuiltInScene;
-import dev.clu.cloth.scene.Material;
+import dev.clu.cloth.geometry.Vec3;
+import dev.clu.cloth.scene.Cloth;
+import dev.clu.cloth.scene.Collider;
+import dev.clu.cloth.scene.Fabric;
+import dev.clu.cloth.scene.GridSprings;
 import dev.clu.cloth.scene.Scene;
 import dev.clu.cloth.scene.Sheet;
-import dev.clu.cloth.scene.Sheet.Pin;
-import dev.clu.cloth.scene.Timing;
-import dev.clu.cloth.scene.Vec3;
+import dev.clu.cloth.scene.Solid;
 import dev.clu.cloth.scene.World;
-import dev.clu.cloth.scene.World.Floor;
-import dev.clu.cloth.scene.World.Solid;
-import dev.clu.cloth.scene.World.Sphere;
-import dev.clu.cloth.scene.World.VelocityOnly;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -39,25 +37,42 @@ class ReferenceAgreementTest {
   @ParameterizedTest
   @MethodSource("kernelsAndSizes")
   void drapeAgreesAfterAnyNumberOfSteps(StepKernel kernel, int size) {
-    assertAgreement(BuiltInScene.DRAPE.withSize(size), kernel, 1, 2, 3, 5, 6, 13);
+    assertAgreement(TestScenes.builtIn("drape", size), kernel, 1, 2, 3, 5, 6, 13);
   }
 
   @ParameterizedTest
   @MethodSource("kernelsAndSizes")
   void aCrumpledSheetAgreesAmongPinsAndColliders(StepKernel kernel, int size) {
-    assertAgreement(crumpled(size, new Solid(0.4)), kernel, 1, 3, 7, 10);
+    assertAgreement(crumpled(size, World.Contact.SOLID), kernel, 1, 3, 7, 10);
   }
 
   @ParameterizedTest
   @EnumSource(StepKernel.class)
   void velocityOnlyContactAgrees(StepKernel kernel) {
-    assertAgreement(crumpled(13, new VelocityOnly()), kernel, 1, 6);
+    assertAgreement(crumpled(13, World.Contact.VELOCITY), kernel, 1, 6);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"CPU", "GPU"})
+  void theSameSpringsAreLeftOutOnceTorn(StepKernel kernel) {
+    Scene whole = crumpled(37, World.Contact.SOLID);
+    Cloth weak = new Cloth(whole.shape(), whole.cloth().material(), 0, null, 0.08, Vec3.ZERO, null);
+    Scene scene = new Scene(weak, whole.world(), whole.fixedTiming(), whole.view(), 1);
+    try (Solver tuned = new Solver(TestDevice.get(), scene, kernel);
+        Solver plain = new Solver(TestDevice.get(), scene, StepKernel.PLAIN)) {
+      tuned.step(4);
+      plain.step(4);
+      assertThat(tuned.positions()).containsExactly(plain.positions(), within(2e-6f));
+      Reference untorn = new Reference(whole, whole.fixedTiming().step());
+      untorn.step(4);
+      assertThat(untorn.worstError(tuned.positions())).isGreaterThan(1e-3);
+    }
   }
 
   @ParameterizedTest
   @EnumSource(names = {"CPU", "GPU"})
   void resetRepeatsTheSameBits(StepKernel kernel) {
-    try (Solver solver = new Solver(TestDevice.get(), crumpled(37, new Solid(0.4)), kernel)) {
+    try (Solver solver = new Solver(TestDevice.get(), crumpled(37, World.Contact.SOLID), kernel)) {
       solver.step(101);
       float[] first = solver.positions();
       solver.reset();
@@ -66,28 +81,40 @@ class ReferenceAgreementTest {
     }
   }
 
-  /** Every spring is strained, and particles start on, in and near both colliders. */
+  /** It isn't square, every spring is strained, and particles start on, in and near colliders. */
   private static Scene crumpled(int size, World.Contact contact) {
     double spacing = 1.0 / (size - 1);
-    List<Pin> pins =
-        List.of(new Pin(0, 0), new Pin(size - 1, size / 2), new Pin(size / 3, size - 1));
-    Sheet.Placement flat = TestScenes.level(size, 1, Vec3.ZERO).start();
+    int rows = size * 3 / 4 + 1;
+    Sheet.Placement flat = TestScenes.level(size, 1, Vec3.ZERO).placement();
     Random random = new Random(size);
     Vec3[] shakes = new Vec3[size * size];
     Arrays.setAll(
         shakes, i -> new Vec3(random.nextGaussian(), random.nextGaussian(), random.nextGaussian()));
+    List<Integer> pins = List.of(0, rows / 2 * size + size - 1, (rows - 1) * size + size / 3);
     Sheet sheet =
         new Sheet(
-            size, (i, j) -> flat.at(i, j).plus(shakes[j * size + i].times(0.05 * spacing)), pins);
-    Sphere sphere = new Sphere(new Vec3(0.1, -0.25, -0.05), 0.3);
-    World world = new World(new Vec3(1, -9.8, 2), 2, sphere, new Floor(-0.03 * spacing), contact);
-    Material material = Material.fabric(spacing);
-    return TestScenes.of(sheet, material, world, Timing.stableFor(material).step());
+            size,
+            rows,
+            spacing,
+            (i, j) -> flat.at(i, j).plus(shakes[j * size + i].times(0.05 * spacing)),
+            pins);
+    List<Collider> colliders =
+        List.of(
+            new Collider(new Solid.Sphere(new Vec3(0.1, -0.25, -0.05), 0.3), 0, 0.4),
+            new Collider(
+                new Solid.Capsule(new Vec3(-0.4, 0.05, -0.4), new Vec3(-0.2, 0.1, 0), 0.08),
+                0,
+                0.1),
+            new Collider(new Solid.Plane(new Vec3(0, -0.03 * spacing, 0), Vec3.UP), 0, 0.7));
+    World world = new World(new Vec3(1, -9.8, 2), 2, colliders, contact, null);
+    GridSprings springs = Fabric.Preset.DENIM.fabric().springs(spacing);
+    return TestScenes.of(
+        sheet, springs, world, Math.min(springs.stiffestMode().stableStep(0.9), 1e-3));
   }
 
   private static void assertAgreement(Scene scene, StepKernel kernel, int... runs) {
-    Reference reference = new Reference(scene);
     try (Solver solver = new Solver(TestDevice.get(), scene, kernel)) {
+      Reference reference = new Reference(scene, solver.timing().step());
       for (int steps : runs) {
         solver.step(steps);
         reference.step(steps);

@@ -3,88 +3,120 @@ package dev.clu.cloth.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clu.cloth.TestDevice;
-import dev.clu.cloth.draw.Camera;
-import dev.clu.cloth.draw.Picture;
-import dev.clu.cloth.draw.Renderer;
-import dev.clu.cloth.scene.BuiltInScene;
+import dev.clu.cloth.input.SceneFile;
 import dev.clu.cloth.scene.Scene;
-import dev.clu.cloth.solver.Solver;
+import java.nio.file.Path;
 import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.FutureTask;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Drives the window's loop through its controls, with no window. */
-@Timeout(120)
-class PlayerTest {
-  private static final Scene SCENE = BuiltInScene.BALL.withSize(12);
-  private static final int PAUSE_AT = 7;
+/** The window's engine, without the window. */
+@Timeout(180)
+class PlayerTest implements Screen {
+  private final BlockingQueue<Consumer<Player>> requests = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Shot> shots = new LinkedBlockingQueue<>();
+  private final BlockingQueue<String> complaints = new LinkedBlockingQueue<>();
+  private final ExecutorService thread = Executors.newSingleThreadExecutor();
+  private Future<?> playing;
 
-  private final Controls controls = new Controls(Camera.framing(SCENE), 64, 48);
-  private final BlockingQueue<Player.Shot> shots = new LinkedBlockingQueue<>();
-  private final FutureTask<Boolean> playing = new FutureTask<>(this::play);
+  @Override
+  public void show(Shot shot) {
+    shots.add(shot);
+  }
 
-  private boolean play() throws InterruptedException {
-    try (Solver solver = new Solver(TestDevice.get(), SCENE);
-        Renderer renderer = new Renderer(TestDevice.get(), solver)) {
-      new Player(solver, renderer, controls, Player.FINE_SAMPLES, PAUSE_AT).play(shots::add);
-    }
-    return true;
+  @Override
+  public void loaded(Selection selection, Scene scene) {}
+
+  @Override
+  public void tell(String news) {}
+
+  @Override
+  public void complain(String problem) {
+    complaints.add(problem);
+  }
+
+  private static Selection selection(String toml) {
+    return new Selection(
+        SceneFile.parse("test.toml", toml, Path.of(""), warning -> {}),
+        null,
+        TestDevice.get().info());
   }
 
   @BeforeEach
-  void startPlaying() {
-    new Thread(playing, "player").start();
+  void playToFrame5() {
+    requests.add(player -> player.resize(80, 60));
+    playing =
+        thread.submit(
+            () -> {
+              try (Player player =
+                  new Player(
+                      selection("cloth.size = 8\ncollider = [{shape = 'plane'}]"),
+                      5,
+                      requests,
+                      this)) {
+                player.play();
+              }
+              return null;
+            });
   }
 
   @AfterEach
   void quittingEndsTheLoop() throws Exception {
-    controls.quit();
-    assertThat(playing.get()).isTrue();
+    requests.add(Player::quit);
+    playing.get();
+    thread.shutdown();
   }
 
-  private Player.Shot next(Predicate<Player.Shot> wanted) throws Exception {
-    while (true) {
-      Player.Shot shot = shots.poll(50, TimeUnit.MILLISECONDS);
-      if (shot != null && wanted.test(shot)) {
-        return shot;
-      }
-      if (playing.isDone()) {
-        throw new AssertionError("the player ended with " + playing.get());
-      }
+  private Shot next(Predicate<Shot> wanted) throws InterruptedException {
+    Shot shot = shots.take();
+    while (!wanted.test(shot)) {
+      shot = shots.take();
     }
+    return shot;
   }
 
   @Test
-  void itPausesAtTheGivenFrameAndPlaysOnWhenAsked() throws Exception {
-    assertThat(next(Player.Shot::paused).frame()).isEqualTo(PAUSE_AT);
-    controls.togglePause();
-    assertThat(next(shot -> shot.frame() > PAUSE_AT).paused()).isFalse();
+  void itPausesAtTheGivenFrameAndThenStepsAndResets() throws Exception {
+    Shot first = shots.take();
+    assertThat(next(Shot::paused).frame()).isEqualTo(5);
+    requests.add(Player::stepFrame);
+    assertThat(next(shot -> shot.paused() && shot.frame() > 5).frame()).isEqualTo(6);
+    requests.add(Player::reset);
+    assertThat(next(shot -> shot.frame() == 0).picture().pixels())
+        .isEqualTo(first.picture().pixels());
   }
 
   @Test
-  void resetShowsTheFirstPictureAgain() throws Exception {
-    Picture first = next(shot -> true).picture();
-    assertThat(next(Player.Shot::paused).picture().pixels()).isNotEqualTo(first.pixels());
-    controls.reset();
-    Player.Shot again = next(shot -> true);
-    assertThat(again.frame()).isZero();
-    assertThat(again.picture().pixels()).isEqualTo(first.pixels());
+  void aSceneThatCannotBeLoadedLeavesTheOldOne() throws Exception {
+    next(Shot::paused);
+    requests.add(player -> player.select(now -> selection("[cloth]\nsise = 3")));
+    assertThat(complaints.take()).startsWith("test.toml:2: ");
+    requests.add(player -> player.resize(33, 22));
+    assertThat(next(shot -> shot.picture().width() == 33).frame()).isEqualTo(5);
   }
 
   @Test
-  void orbitingAndResizingRedrawAPausedScene() throws Exception {
-    Picture before = next(Player.Shot::paused).picture();
-    controls.moveCamera(camera -> camera.orbited(1, 0.2));
-    Player.Shot orbited = next(shot -> true);
-    assertThat(orbited.frame()).isEqualTo(PAUSE_AT);
-    assertThat(orbited.picture().pixels()).isNotEqualTo(before.pixels());
-    controls.resize(33, 0);
-    assertThat(next(shot -> true).picture().pixels()).hasSize(33);
+  void picturesKeepComingWhileOneFrameTakesLong() throws Exception {
+    next(Shot::paused);
+    requests.add(
+        player ->
+            player.select(
+                now ->
+                    selection(
+                        "cloth.size = 128\n"
+                            + "material.damping = 0.5\n"
+                            + "collider = [{shape = 'plane'}]")));
+    next(shot -> shot.frame() == 0);
+    for (int i = 0; i < 5; i++) {
+      assertThat(shots.take().frame()).isZero();
+    }
   }
 }

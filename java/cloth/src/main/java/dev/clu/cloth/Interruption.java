@@ -1,0 +1,55 @@
+package dev.clu.cloth;
+
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+
+/** Holds Ctrl-C and SIGTERM back until the write in progress is whole, and stops further ones. */
+final class Interruption implements AutoCloseable {
+  /** A write that takes longer than this is stuck. */
+  private static final int PATIENCE_SECONDS = 30;
+
+  /** Something that must not be cut short. */
+  @FunctionalInterface
+  interface Write {
+    void run() throws IOException;
+  }
+
+  private final Lock writing = new ReentrantLock(true);
+  private final Thread hook = new Thread(this::stopWrites, "cloth-interrupted");
+
+  Interruption() {
+    Runtime.getRuntime().addShutdownHook(hook);
+  }
+
+  /** Once the JVM is shutting down, this never returns. */
+  void protect(Write write) throws IOException {
+    writing.lock();
+    try {
+      write.run();
+    } finally {
+      writing.unlock();
+    }
+  }
+
+  @SuppressWarnings("LockNotBeforeTry") // It is never to be unlocked.
+  private void stopWrites() {
+    try {
+      if (!writing.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+        System.err.println("cloth: stopped in the middle of a write; the last frame is incomplete");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      Runtime.getRuntime().removeShutdownHook(hook);
+    } catch (IllegalStateException shuttingDown) {
+      // The hook is running, and has nothing left to wait for.
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.clu.cloth.device;
+
+import dev.clu.CLDevice;
+import dev.clu.CLProgram;
+import dev.clu.CLSource;
+import dev.clu.CLU;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * An open OpenCL device, with the programs that have been built on it. A new scene or material then
+ * costs no compiling unless it has new features. Not thread-safe.
+ */
+public final class Device implements AutoCloseable {
+  /** Where the build packs the folders of {@code kernels/}. */
+  private static final String KERNELS = "/dev/clu/cloth/kernels/";
+
+  private final CLU clu;
+  private final Map<List<String>, CLProgram> programs = new HashMap<>();
+
+  /** Takes over {@code clu}. */
+  public Device(CLU clu) {
+    this.clu = clu;
+  }
+
+  public CLDevice info() {
+    return clu.getDevice();
+  }
+
+  public boolean isCpu() {
+    return info().getType() == CLDevice.Type.CPU;
+  }
+
+  CLU clu() {
+    return clu;
+  }
+
+  CLProgram program(String file, Map<String, ?> defines) {
+    // A cloth that comes to rest makes denormal numbers, which some CPUs take very slowly.
+    StringBuilder options = new StringBuilder("-cl-denorms-are-zero");
+    new TreeMap<>(defines).forEach((name, value) -> options.append(" -D" + name + "=" + value));
+    return programs.computeIfAbsent(
+        List.of(file, options.toString()),
+        key ->
+            clu.createProgram(CLSource.resource(Device.class, KERNELS + file)).build(key.get(1)));
+  }
+
+  @Override
+  public void close() {
+    programs.values().forEach(CLProgram::close);
+    clu.close();
+  }
+}

@@ -1,0 +1,78 @@
+package dev.clu.cloth.draw;
+
+import dev.clu.CLKernel;
+import dev.clu.CLRange;
+import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.geometry.TriangleMesh;
+import dev.clu.cloth.geometry.Vec3;
+import dev.clu.cloth.scene.Sheet;
+import dev.clu.cloth.solver.State;
+import java.nio.IntBuffer;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** Draws a sheet as a grid of points, neither too few nor too many. */
+final class SheetFollower implements Follower {
+  private static final int MIN_CELLS = 95;
+  private static final int MAX_CELLS = 1023;
+
+  private final Workspace workspace;
+  private final State state;
+  private final Sheet sheet;
+  private final Staging staging;
+  private final int subdivision;
+  private final int[] size;
+  private final CLKernel follow;
+  private final CLKernel shape;
+
+  SheetFollower(Workspace workspace, State state, Sheet sheet, Staging staging) {
+    this.workspace = workspace;
+    this.state = state;
+    this.sheet = sheet;
+    this.staging = staging;
+    subdivision = Workspace.ceilDiv(MIN_CELLS, sheet.size() - 1);
+    double pointsPerCell = Math.min(subdivision, (double) MAX_CELLS / (sheet.size() - 1));
+    size =
+        IntStream.of(sheet.columns(), sheet.rows())
+            .map(count -> (int) Math.max(Math.round((count - 1) * pointsPerCell), 1) + 1)
+            .toArray();
+    follow = workspace.kernel(FILE, "follow_sheet");
+    shape = workspace.kernel(FILE, "shape_sheet");
+  }
+
+  @Override
+  public TriangleMesh rest() {
+    int columns = size[0];
+    double width = cell(sheet.columns(), columns);
+    double height = cell(sheet.rows(), size[1]);
+    IntBuffer corners = IntBuffer.allocate(6 * (columns - 1) * (size[1] - 1));
+    for (int first = 0; first < columns * (size[1] - 1); first++) {
+      if (first % columns < columns - 1) {
+        int below = first + columns;
+        corners.put(first).put(below).put(first + 1).put(below + 1).put(first + 1).put(below);
+      }
+    }
+    IntFunction<Vec3> point =
+        i -> new Vec3(i % columns * width, Math.floorDiv(i, columns) * height, 0);
+    return new TriangleMesh(TriangleMesh.pack(columns * size[1], point), corners.array());
+  }
+
+  private double cell(int particles, int points) {
+    return sheet.spacing() * (particles - 1) / (points - 1);
+  }
+
+  @Override
+  public void follow(Surface surface) {
+    CLRange range = Workspace.covering(size[0], size[1]);
+    workspace.launch(
+        follow, range, state.particles(), state.layout(), staging.toFloats(), size, surface.points);
+    float tornCell =
+        (float)
+            (state.tornLength()
+                * staging.scale()
+                * cell(sheet.columns(), size[0])
+                / sheet.spacing());
+    workspace.launch(
+        shape, range, surface.points, size, subdivision, tornCell, surface.normals, surface.open);
+  }
+}

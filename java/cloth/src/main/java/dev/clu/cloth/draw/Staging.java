@@ -1,0 +1,41 @@
+package dev.clu.cloth.draw;
+
+import dev.clu.cloth.geometry.Vec3;
+import dev.clu.cloth.scene.Scene;
+import dev.clu.cloth.scene.Solid;
+import java.util.Optional;
+
+/**
+ * Takes a scene to the stage that it is drawn on, where the floor is at y = 0 and what the camera
+ * should show has a radius of a half. The lights and their maps then suit a scene of any size.
+ */
+record Staging(Vec3 origin, double scale, boolean hasFloor) {
+  /** The floor is drawn this far below its place, so that cloth on it stays in view. */
+  private static final double CLEARANCE = 0.003;
+
+  static Staging of(Scene scene) {
+    Scene.View view = scene.view();
+    double scale = 0.5 / view.radius();
+    Optional<Solid.Plane> floor = scene.world().floor();
+    double height =
+        floor
+            .map(plane -> plane.point().y() - CLEARANCE / scale)
+            .orElse(view.target().y() - view.radius());
+    return new Staging(
+        new Vec3(view.target().x(), height, view.target().z()), scale, floor.isPresent());
+  }
+
+  Vec3 toStage(Vec3 point) {
+    return point.minus(origin).times(scale);
+  }
+
+  Camera toStage(Camera camera) {
+    return new Camera(
+        toStage(camera.target()), camera.yaw(), camera.pitch(), camera.distance() * scale);
+  }
+
+  /** Returns the {@code staging} of kernels/draw/follow.cl. */
+  float[] toFloats() {
+    return new float[] {(float) origin.x(), (float) origin.y(), (float) origin.z(), (float) scale};
+  }
+}

@@ -1,0 +1,101 @@
+package dev.clu.cloth.input;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.clu.cloth.failure.Failure;
+import dev.clu.cloth.scene.Scene;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A scene as it is written, built in or the user's, from which it can be made at any size. */
+public final class SceneFile {
+  /** The first is the default. */
+  public static final List<String> BUILT_IN =
+      List.of("ball", "tablecloth", "flag", "curtain", "ribbon", "hang", "drape");
+
+  static final int MAX_MEBIBYTES = 1;
+
+  private final String name;
+  private final Table tables;
+  private final Meshes meshes;
+  private final @Nullable Path mesh;
+
+  private SceneFile(String name, Table tables, Meshes meshes, @Nullable Path mesh) {
+    this.name = name;
+    this.tables = tables;
+    this.meshes = meshes;
+    this.mesh = mesh;
+  }
+
+  /** Opens a built-in scene by its name, or else a file. */
+  public static SceneFile find(String nameOrPath, Consumer<String> warnings) {
+    String name = nameOrPath.toLowerCase(Locale.ROOT);
+    if (BUILT_IN.contains(name)) {
+      return parse(name, builtInText(name), Path.of(""), warnings);
+    } else if (name.endsWith(".toml")) {
+      return read(Path.of(nameOrPath), warnings);
+    }
+    String advice =
+        name.endsWith(".obj")
+            ? "a mesh goes after --mesh"
+            : "give a .toml file, or one of " + String.join(", ", BUILT_IN);
+    throw new Failure("there is no scene '" + nameOrPath + "'; " + advice);
+  }
+
+  private static SceneFile read(Path file, Consumer<String> warnings) {
+    StringWriter text = new StringWriter();
+    try (Reader reader = TextFile.open(file, MAX_MEBIBYTES)) {
+      reader.transferTo(text);
+    } catch (IOException e) {
+      throw Failure.reading(file, e);
+    }
+    return parse(
+        file.toString(),
+        text.toString(),
+        Objects.requireNonNullElse(file.getParent(), Path.of("")),
+        warnings);
+  }
+
+  /** Reads a scene's text. Its meshes are looked for in {@code folder}. */
+  public static SceneFile parse(String name, String text, Path folder, Consumer<String> warnings) {
+    Table tables = Table.parse(name, text.startsWith("\ufeff") ? text.substring(1) : text);
+    return new SceneFile(name, tables, new Meshes(folder, warnings), null);
+  }
+
+  /** Returns the text of one of {@link #BUILT_IN}. */
+  public static String builtInText(String name) {
+    try (InputStream in =
+        SceneFile.class.getResourceAsStream("/dev/clu/cloth/scenes/" + name + ".toml")) {
+      return new String(requireNonNull(in, name).readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Returns the scene with this mesh dropped on its colliders, in place of its own cloth. */
+  public SceneFile withMesh(Path file) {
+    return new SceneFile(file.toString(), tables, meshes, file);
+  }
+
+  /**
+   * Makes the scene, with {@code size} particles along its sheet's longer side if that is given.
+   */
+  public Scene scene(@Nullable Integer size) {
+    return SceneTables.read(tables, meshes, size, mesh);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

@@ -1,0 +1,45 @@
+package dev.clu.cloth.solver;
+
+import dev.clu.CLKernel;
+import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.scene.Fabric;
+import dev.clu.cloth.scene.Wind;
+
+/** Launches kernels/cloth/wind.cl. */
+final class Air {
+  /** In kg/m³. */
+  private static final double DENSITY = 1.2;
+
+  /** The most seconds that one launch may stand for. */
+  private static final double LONGEST_INTERVAL = 0.002;
+
+  private Air() {}
+
+  /** The air must not pass more than one particle before the cloth's slope is looked at again. */
+  static double longestStep(Wind wind, double spacing) {
+    return Math.min(LONGEST_INTERVAL, spacing / wind.peakSpeed());
+  }
+
+  static Effect effect(
+      Workspace workspace, State state, Wind wind, Fabric fabric, double spacing, double step) {
+    int period = Math.max((int) (longestStep(wind, spacing) / step), 1);
+    float exposure = (float) (DENSITY * period * step / (2 * fabric.density()));
+    CLKernel blow = workspace.kernel("cloth/wind.cl", "blow");
+    return new Effect(
+        period,
+        seconds ->
+            workspace.launch(
+                blow,
+                state.eachParticle(),
+                state.particles(),
+                state.layout(),
+                state.fans(),
+                state.tornLength(),
+                wind.meanAt(seconds).toFloats(),
+                (float) wind.gusts(),
+                (float) wind.drag(),
+                (float) wind.lift(),
+                exposure,
+                (float) seconds));
+  }
+}

@@ -1,0 +1,77 @@
+package dev.clu.cloth.solver;
+
+import dev.clu.cloth.device.Device;
+import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.scene.Cloth;
+import dev.clu.cloth.scene.Fabric;
+import dev.clu.cloth.scene.Garment;
+import dev.clu.cloth.scene.Scene;
+import dev.clu.cloth.scene.Timing;
+import dev.clu.cloth.scene.Wind;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What moves a cloth, for one material and wind: the step, its kernel, and the effects. */
+final class Dynamics implements AutoCloseable {
+  /** The share of the stability bound that a step may take. */
+  private static final double SAFETY = 0.9;
+
+  /** However soft the cloth, a step no longer than this keeps its fall and its contacts true. */
+  private static final double LONGEST_STEP = Timing.FRAME / 8;
+
+  private static final int TEARING_PERIOD = 4;
+
+  final Timing timing;
+  final Stepper stepper;
+  final List<Effect> effects = new ArrayList<>();
+  private final Workspace workspace;
+
+  Dynamics(Device device, Scene scene, State state, Obstacles obstacles, StepKernel kernel) {
+    workspace = new Workspace(device);
+    Cloth cloth = scene.cloth();
+    double spacing = cloth.shape().spacing();
+    Weave weave =
+        cloth.shape() instanceof Garment garment
+            ? new MeshWeave(
+                workspace, garment.model().surface(), (Fabric) cloth.material(), cloth.tearStrain())
+            : new GridWeave(cloth.material().springs(spacing), state.layout(), kernel);
+    timing =
+        scene.fixedTiming() != null ? scene.fixedTiming() : stableTiming(scene, weave, obstacles);
+    Physics physics =
+        new Physics(workspace, scene, timing.step(), state, obstacles, weave.springCount());
+    stepper = weave.stepper(physics);
+    if (cloth.tears()) {
+      Runnable tearing = weave.tearing(physics, state);
+      effects.add(new Effect(TEARING_PERIOD, seconds -> tearing.run()));
+    }
+    Wind wind = scene.world().wind();
+    if (wind != null) {
+      effects.add(
+          Air.effect(workspace, state, wind, (Fabric) cloth.material(), spacing, timing.step()));
+    }
+    if (cloth.selfFriction() != null) {
+      effects.add(new SelfCollision(workspace, state, cloth, weave, timing.step()).effect());
+    }
+  }
+
+  private static Timing stableTiming(Scene scene, Weave weave, Obstacles obstacles) {
+    Cloth cloth = scene.cloth();
+    Wind wind = scene.world().wind();
+    double share = SAFETY;
+    double longest = Math.min(LONGEST_STEP, obstacles.longestStep());
+    if (cloth.selfFriction() != null) {
+      share = 1 - SelfCollision.STABILITY_SHARE;
+      longest = Math.min(longest, SelfCollision.longestStep(cloth));
+    }
+    if (wind != null) {
+      longest = Math.min(longest, Air.longestStep(wind, cloth.shape().spacing()));
+    }
+    // Springs with no stiffness at all set no bound.
+    return Timing.within(Math.min(longest, weave.stiffestMode().stableStep(share)));
+  }
+
+  @Override
+  public void close() {
+    workspace.close();
+  }
+}

@@ -1,0 +1,76 @@
+package dev.clu.cloth.solver;
+
+import dev.clu.CLBuffer;
+import dev.clu.CLKernel;
+import dev.clu.cloth.device.Device;
+import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.geometry.Vec3;
+import java.util.Comparator;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** Holds a patch of the cloth, and moves it with kernels/cloth/hand.cl. */
+final class Hand implements AutoCloseable {
+  /** The patch's radius, as a share of the cloth's size. */
+  private static final double GRIP = 0.035;
+
+  private static final int PERIOD = 2;
+
+  /** The seconds in which the patch closes most of the way to its target. */
+  private static final double LAG = 0.02;
+
+  private final Workspace workspace;
+  private final State state;
+  private final CLKernel pull;
+  private final CLBuffer<int[]> held;
+
+  /** From the point that was taken hold of to the particle that is steered. */
+  private final Vec3 offset;
+
+  private Vec3 target;
+
+  /** Takes the particles near {@code point}, and at least the nearest. */
+  Hand(Device device, State state, float[] positions, Vec3 point, double clothSize) {
+    this.state = state;
+    workspace = new Workspace(device);
+    pull = workspace.kernel("cloth/hand.cl", "pull");
+    ToDoubleFunction<Integer> distance = particle -> Vec3.at(positions, particle).distanceTo(point);
+    int count = positions.length / 3;
+    int nearest =
+        IntStream.range(0, count).boxed().min(Comparator.comparingDouble(distance)).orElseThrow();
+    IntStream others =
+        IntStream.range(0, count)
+            .filter(
+                particle ->
+                    particle != nearest && distance.applyAsDouble(particle) < GRIP * clothSize);
+    held = workspace.ints(IntStream.concat(IntStream.of(nearest), others).toArray());
+    target = Vec3.at(positions, nearest);
+    offset = target.minus(point);
+  }
+
+  void moveTo(Vec3 point) {
+    target = point.plus(offset);
+  }
+
+  Effect effect(double step) {
+    int count = (int) held.getLength();
+    float rate = (float) (1 / Math.max(LAG, 2 * PERIOD * step));
+    return new Effect(
+        PERIOD,
+        seconds ->
+            workspace.launch(
+                pull,
+                Workspace.covering(count),
+                state.particles(),
+                state.layout(),
+                held,
+                count,
+                target.toFloats(),
+                rate));
+  }
+
+  @Override
+  public void close() {
+    workspace.close();
+  }
+}

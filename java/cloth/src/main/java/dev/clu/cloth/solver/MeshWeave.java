@@ -1,0 +1,135 @@
+package dev.clu.cloth.solver;
+
+import dev.clu.CLBuffer;
+import dev.clu.CLKernel;
+import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.geometry.TriangleMesh;
+import dev.clu.cloth.geometry.Vec3;
+import dev.clu.cloth.scene.Fabric;
+import dev.clu.cloth.scene.Mode;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/**
+ * The springs and masses of a mesh, for kernels/cloth/step_mesh.cl.
+ *
+ * <p>A spring's stiffness doesn't depend on the size of its triangles, so the lightest particle
+ * would set the step for all. Instead, a fiftieth of the cloth's mass is moved to the particles
+ * that need it most. However its sizes are graded, a mesh then takes at most about seven times the
+ * steps of an even one with as many particles. Slivers add to that, up to a limit.
+ */
+final class MeshWeave implements Weave {
+  private static final double MOVED_MASS = 0.02;
+  private static final int BISECTIONS = 40;
+
+  private final MeshSprings springs;
+  private final double damping;
+  private final double tearStrain;
+  private final Grouping links;
+  private final double[] masses;
+  private final double stiffest;
+  private final CLBuffer<int[]> starts;
+  private final CLBuffer<int[]> others;
+
+  MeshWeave(Workspace workspace, TriangleMesh mesh, Fabric fabric, double tearStrain) {
+    this.tearStrain = tearStrain;
+    damping = fabric.damping();
+    springs = new MeshSprings(mesh, fabric);
+    links = new Grouping(mesh.vertexCount(), springs.ends.length, end -> springs.ends[end]);
+    starts = workspace.ints(links.starts);
+    others = workspace.ints(Arrays.stream(links.items).map(end -> springs.ends[end ^ 1]).toArray());
+
+    double[] loads = new double[mesh.vertexCount()];
+    for (int end = 0; end < springs.ends.length; end++) {
+      loads[springs.ends[end]] +=
+          Math.max(Math.max(springs.rates[end / 2], springs.elasticRates[end / 2]), 0);
+    }
+    masses = new double[mesh.vertexCount()];
+    for (int corner = 0; corner < 3 * mesh.triangleCount(); corner++) {
+      masses[mesh.at(corner)] += fabric.density() * mesh.triangle(corner / 3).area() / 3;
+    }
+    double leastPerLoad = leastMassPerLoad(masses, loads);
+    Arrays.setAll(masses, i -> Math.max(masses[i], loads[i] * leastPerLoad) / (1 + MOVED_MASS));
+    // Gershgorin's bound on the eigenvalues.
+    stiffest = 2 * (1 + MOVED_MASS) / leastPerLoad;
+  }
+
+  /** Returns the mass for each N/m on it to which the moved mass can raise every particle. */
+  private static double leastMassPerLoad(double[] masses, double[] loads) {
+    double budget = (1 + MOVED_MASS) * Arrays.stream(masses).sum();
+    double low = 0;
+    double high = budget / Arrays.stream(loads).sum();
+    for (int i = 0; i < BISECTIONS; i++) {
+      double middle = (low + high) / 2;
+      if (IntStream.range(0, masses.length)
+              .mapToDouble(p -> Math.max(masses[p], loads[p] * middle))
+              .sum()
+          > budget) {
+        high = middle;
+      } else {
+        low = middle;
+      }
+    }
+    return low;
+  }
+
+  @Override
+  public Mode stiffestMode() {
+    return new Mode(stiffest, stiffest * damping);
+  }
+
+  @Override
+  public double mass(int particle) {
+    return masses[particle];
+  }
+
+  @Override
+  public long springCount() {
+    return links.items.length;
+  }
+
+  @Override
+  public Stepper stepper(Physics physics) {
+    float[] packed =
+        TriangleMesh.pack(
+            links.items.length,
+            link -> {
+              int end = links.items[link];
+              return new Vec3(
+                      springs.rates[end / 2],
+                      springs.preloads[end / 2],
+                      springs.elasticRates[end / 2] * damping)
+                  .times(1 / masses[springs.ends[end]]);
+            });
+    return physics.stepper(
+        "step_mesh",
+        Map.of(),
+        Workspace.covering(masses.length),
+        1,
+        starts,
+        others,
+        physics.workspace.floats(packed));
+  }
+
+  @Override
+  public Runnable tearing(Physics physics, State state) {
+    float[] lengths = new float[links.items.length];
+    for (int link = 0; link < lengths.length; link++) {
+      lengths[link] = (float) (springs.threadLengths[links.items[link] / 2] * (1 + tearStrain));
+    }
+    Workspace workspace = physics.workspace;
+    CLBuffer<float[]> tornLengths = workspace.floats(lengths);
+    CLKernel tear = workspace.kernel("cloth/tear.cl", "tear_mesh");
+    return () ->
+        workspace.launch(
+            tear,
+            state.eachParticle(),
+            state.particles(),
+            state.layout(),
+            starts,
+            others,
+            tornLengths,
+            physics.intact);
+  }
+}

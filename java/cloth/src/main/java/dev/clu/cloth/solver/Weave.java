@@ -1,0 +1,20 @@
+package dev.clu.cloth.solver;
+
+import dev.clu.cloth.scene.Mode;
+
+/** A cloth's springs and masses. Those of a grid follow a pattern; those of a mesh are listed. */
+interface Weave {
+  /** Returns a mode that is at least as stiff as any that the cloth has, in any shape. */
+  Mode stiffestMode();
+
+  /** Returns a particle's mass, in any unit. */
+  double mass(int particle);
+
+  /** Returns the length of the kernels' {@code intact}. */
+  long springCount();
+
+  Stepper stepper(Physics physics);
+
+  /** Returns what queues the kernel that breaks overstretched springs. */
+  Runnable tearing(Physics physics, State state);
+}

@@ -1,0 +1,68 @@
+package dev.clu.cloth.window;
+
+import dev.clu.cloth.device.Device;
+import dev.clu.cloth.draw.Camera;
+import dev.clu.cloth.draw.Renderer;
+import dev.clu.cloth.draw.Viewport;
+import dev.clu.cloth.scene.Scene;
+import dev.clu.cloth.solver.Solver;
+import java.util.OptionalDouble;
+
+/** A scene that is loaded on a device, with its camera and what the mouse is doing to it. */
+final class Performance implements AutoCloseable {
+  /** How far a drag across the picture's height turns the camera. */
+  private static final double RADIANS_PER_HEIGHT = 4.5;
+
+  final Selection selection;
+  final Solver solver;
+  final Renderer renderer;
+  Camera camera;
+
+  private int lastX;
+  private int lastY;
+
+  /** The depth at which the mouse holds the cloth; empty while it orbits. */
+  private OptionalDouble holding = OptionalDouble.empty();
+
+  Performance(Selection selection, Device device) {
+    this.selection = selection;
+    Scene scene = selection.file().scene(selection.size());
+    camera = Camera.of(scene.view());
+    solver = new Solver(device, scene);
+    try {
+      renderer = new Renderer(solver);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      solver.close();
+      throw e;
+    }
+  }
+
+  /** Takes hold of the cloth if it may and the pixel shows any; otherwise a drag will orbit. */
+  void press(int x, int y, boolean mayGrab, Viewport viewport) {
+    lastX = x;
+    lastY = y;
+    holding = mayGrab ? renderer.clothDepthAt(x, y) : OptionalDouble.empty();
+    holding.ifPresent(depth -> solver.grab(camera.pointAt(viewport, x, y, depth)));
+  }
+
+  void drag(int x, int y, Viewport viewport) {
+    if (holding.isPresent()) {
+      solver.pullTo(camera.pointAt(viewport, x, y, holding.getAsDouble()));
+    } else {
+      double perPixel = RADIANS_PER_HEIGHT / viewport.height();
+      camera = camera.orbited((lastX - x) * perPixel, (y - lastY) * perPixel);
+    }
+    lastX = x;
+    lastY = y;
+  }
+
+  void zoom(double factor) {
+    camera = camera.zoomed(factor, solver.scene().view());
+  }
+
+  @Override
+  public void close() {
+    renderer.close();
+    solver.close();
+  }
+}

@@ -1,0 +1,16 @@
+// Moves a patch of cloth that the user holds. It sets velocities and not positions, so colliders
+// and pins still have the last word.
+#include "particles.cl"
+
+// In m/s.
+#define TOP_SPEED 6.0f
+
+// Heads held[0] for `target`, closing the way at `rate` a second, and the others along with it.
+// Range: at least (count).
+kernel void pull(global float* state, Layout layout, global const int* held, int count,
+                 float3 target, float rate) {
+  if (get_global_id(0) >= count) return;
+  const float3 way = target - position_at(state, place_of(held[0], layout), layout);
+  const float3 velocity = way * fmin(rate, TOP_SPEED * rsqrt(inner(way, way) + 1e-30f));
+  set_velocity(state, place_of(held[get_global_id(0)], layout), layout, velocity);
+}

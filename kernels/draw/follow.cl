@@ -1,0 +1,114 @@
+// Moves the cloth's part of the drawn surface to where the particles are; see Surface.java.
+//
+// The surface need not match the particles. Coarse cloth is subdivided, because light is computed
+// at the points and a work-item draws a whole triangle; a very fine sheet is thinned.
+//
+// `staging` takes a position p to the stage, as (p - xyz) w.
+#include "../cloth/particles.cl"
+
+// Folds are looked for at these many distances, starting at this share of the sheet and tripling.
+#define FOLD_RINGS 3
+#define FIRST_FOLD_RING (1.0f / 64)
+
+constant int2 COMPASS[] = {(int2)(3, 0),  (int2)(2, 2),   (int2)(0, 3),  (int2)(-2, 2),
+                           (int2)(-3, 0), (int2)(-2, -2), (int2)(0, -3), (int2)(2, -2)};
+
+// The points of a sheet are a grid of `size`. Range: at least `size`.
+kernel void follow_sheet(global const float* state, Layout layout, float4 staging, int2 size,
+                         global float3* points) {
+  const int2 point = (int2)(get_global_id(0), get_global_id(1));
+  if (point.x >= size.x || point.y >= size.y) return;
+
+  const int2 cells = (int2)(layout.columns, layout.rows) - 1;
+  const float2 place = convert_float2(point * cells) / convert_float2(size - 1);
+  const int2 cell = min(convert_int2(place), cells - 1);
+  const float2 share = place - convert_float2(cell);
+  const int top = state_index(cell.x, cell.y, layout.pitch);
+  const int bottom = state_index(cell.x, cell.y + 1, layout.pitch);
+  const float3 upper =
+      mix(position_at(state, top, layout), position_at(state, top + 1, layout), share.x);
+  const float3 lower =
+      mix(position_at(state, bottom, layout), position_at(state, bottom + 1, layout), share.x);
+  points[point.y * size.x + point.x] = (mix(upper, lower, share.y) - staging.xyz) * staging.w;
+}
+
+// The way from p to another point of the sheet, unless that is too far to be joined to it.
+static inline float3 way_to(global const float3* points, int2 size, float3 p, int2 place,
+                            float furthest) {
+  const int2 inside = clamp(place, (int2)0, size - 1);
+  const float3 way = points[inside.y * size.x + inside.x] - p;
+  return inner(way, way) < furthest * furthest ? way : 0.0f;
+}
+
+// The share of the view from the front and from the back that the sheet's own folds leave open.
+// In each direction along the sheet, a horizon at angle a above the surface hides sin(a)^2.
+static float2 past_folds(global const float3* points, int2 size, int2 place, float3 p,
+                         float3 normal, float torn_cell) {
+  float2 hidden = 0.0f;
+  for (int direction = 0; direction < 8; direction++) {
+    float2 horizon = 0.0f;
+    float reach = FIRST_FOLD_RING * max(size.x, size.y) / 3;
+    for (int ring = 0; ring < FOLD_RINGS; ring++, reach *= 3.0f) {
+      const int2 offset = convert_int2(convert_float2(COMPASS[direction]) * reach);
+      const float3 d = way_to(points, size, p, place + offset, 3.0f * reach * torn_cell);
+      const float rise = inner(d, normal);
+      const float2 sine_squared = (float2)(rise, -rise) * (fabs(rise) / (inner(d, d) + 1e-9f));
+      horizon = sine_squared > horizon ? sine_squared : horizon;
+    }
+    hidden += horizon;
+  }
+  const float2 open = 1.0f - hidden / 8;
+  return open * open * open;  // the cube stands in for the folds that the few samples miss
+}
+
+// `smoothing` is how many points lie between two particles; normals span that far. `torn_cell` is
+// the distance between two neighbouring points at which the cloth tears. Range: at least `size`.
+kernel void shape_sheet(global const float3* points, int2 size, int smoothing, float torn_cell,
+                        global float3* normals, global float2* open) {
+  const int2 place = (int2)(get_global_id(0), get_global_id(1));
+  if (place.x >= size.x || place.y >= size.y) return;
+
+  const int point = place.y * size.x + place.x;
+  const int2 across = (int2)(smoothing, 0), down = (int2)(0, smoothing);
+  const float3 p = points[point];
+  const float torn = smoothing * torn_cell;
+  const float3 normal = unit(cross(
+      way_to(points, size, p, place + down, torn) - way_to(points, size, p, place - down, torn),
+      way_to(points, size, p, place + across, torn) - way_to(points, size, p, place - across, torn)));
+  normals[point] = normal;
+  open[point] = past_folds(points, size, place, p, normal, torn_cell);
+}
+
+// Each point of a mesh is a mixture of three particles. Range: at least (count).
+kernel void follow_mesh(global const float* state, Layout layout, float4 staging,
+                        global const int* fans, float torn_length, int count,
+                        global const int* particles, global const float* weights,
+                        global float3* points, global float3* normals) {
+  const int point = get_global_id(0);
+  if (point >= count) return;
+  float3 position = 0.0f, normal = 0.0f;
+  for (int k = 3 * point; k < 3 * point + 3; k++) {
+    if (weights[k] == 0.0f) continue;
+    position += position_at(state, place_of(particles[k], layout), layout) * weights[k];
+    normal += normal_at(state, layout, fans, particles[k], torn_length) * weights[k];
+  }
+  points[point] = (position - staging.xyz) * staging.w;
+  normals[point] = unit(normal);
+}
+
+// Gives each of the cloth's triangles the strain of its most stretched edge. In a sheet the edge
+// opposite the first corner is a diagonal, which stretches freely. `rest_scale` takes `rest` to the
+// stage. Range: at least (count).
+kernel void measure_strain(global const float3* points, global const float* rest, float rest_scale,
+                           global const int* corners, int count, int is_sheet,
+                           global float* strains) {
+  const int triangle = get_global_id(0);
+  if (triangle >= count) return;
+  float greatest = 0.0f;
+  for (int k = 0; k < 3; k += 1 + is_sheet) {
+    const int from = corners[3 * triangle + k], to = corners[3 * triangle + (k + 1) % 3];
+    const float3 now = points[to] - points[from], then = vload3(to, rest) - vload3(from, rest);
+    greatest = fmax(greatest, inner(now, now) / inner(then, then));
+  }
+  strains[triangle] = sqrt(greatest) / rest_scale - 1.0f;
+}
