@@ -80,7 +80,7 @@ class ExportTest {
     assertThat(folder.resolve("m.obj")).hasContent(seamed);
     assertThat(folder.resolve("m-rest.obj"))
         .content()
-        .endsWith("vt 0.25 1.0\nf 2/1 3/1 4/1\nf 2 6 5\nf 4 3 2\n");
+        .endsWith("vt 0.25 1.0\nf 2/1 3/1 4/1\nf 2 6 5\nf 4 3 2\nl 1 1\n");
 
     Outcome.of(
         "--mesh",

@@ -36,7 +36,7 @@ final class Gif implements Export {
   private static final int TRANSPARENT = Palette.SIZE;
 
   /** A pixel is left as it is while {@link Palette#distance} to the truth is under this. */
-  private static final int TOLERANCE = 40;
+  private static final int TOLERANCE = 12;
 
   private final Path file;
   private final Supplier<Picture> camera;

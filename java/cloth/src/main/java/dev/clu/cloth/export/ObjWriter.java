@@ -1,5 +1,7 @@
 package dev.clu.cloth.export;
 
+import java.util.Arrays;
+import java.util.BitSet;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.clu.cloth.geometry.Faces;
@@ -69,13 +71,22 @@ final class ObjWriter {
     for (int i = 0; i < vertices.length; i += 3) {
       out.write("v " + vertices[i] + " " + vertices[i + 1] + " " + vertices[i + 2] + "\n");
     }
-    Predicate<int[]> isShown = face -> !(showsTears && cloth.tears() && isTorn(face, vertices));
-    if (model != null) {
+    BitSet used = new BitSet();
+Predicate<int[]> isShown = face -> {
+boolean shown = !(showsTears && cloth.tears() && isTorn(face, vertices));
+Arrays.stream(face).filter(vertex -> shown).forEach(used::set);
+return shown;
+};
+if (model != null) {
       writeFaces(model.faces(), isShown, out);
     } else {
       writeCells((Sheet) cloth.shape(), isShown, out);
     }
-    out.flush();
+    // Blender drops a vertex that nothing uses, and then refuses the point cache for its count.
+for (int v = used.nextClearBit(0); v < vertexCount(); v = used.nextClearBit(v + 1)) {
+out.write("l " + (v + 1) + " " + (v + 1) + "\n");
+}
+out.flush();
   }
 
   private static void writeFaces(Faces faces, Predicate<int[]> isShown, Writer out)

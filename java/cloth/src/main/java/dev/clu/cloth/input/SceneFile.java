@@ -59,8 +59,10 @@ public final class SceneFile {
     } catch (IOException e) {
       throw Failure.reading(file, e);
     }
-    return parse(
-        file.toString(),
+    if (text.toString().isBlank()) {
+throw new Failure(file + " is empty");
+}
+return parse(file.toString(),
         text.toString(),
         Objects.requireNonNullElse(file.getParent(), Path.of("")),
         warnings);
