@@ -32,6 +32,18 @@ static inline int state_index(int column, int row, int pitch) {
   return MARGIN + row * STATE_PLANES * pitch + column;
 }
 
+// Whether a particle has a spring that leads `across` columns and `down` rows.
+static inline bool is_spring(int across, int down) {
+  const int distance_squared = across * across + down * down;
+  return distance_squared > 0 && distance_squared <= REACH * REACH;
+}
+
+// Whether the sheet reaches that far from (column, row), which is in it.
+static inline bool has_neighbour(Layout layout, int column, int row, int across, int down) {
+  return (across >= 0 || column >= -across) && (across <= 0 || column < layout.columns - across) &&
+         (down >= 0 || row >= -down) && (down <= 0 || row < layout.rows - down);
+}
+
 // The plane of the spring that leads `across` columns and `down` rows from a particle.
 static inline int spring_plane(int across, int down) {
   if (down == 0) return across * across == 1 ? ACROSS : ACROSS2;

@@ -89,6 +89,18 @@ INLINE real grid_tension(const Setting* in, int plane, int column, int row, Part
   return unless_torn(in, filed + plane * layout.pitch, t);
 }
 
+// Adds the pull on p, which is at (column, row), of its spring to `other`, if they are `joined`. Both
+// ends of a spring compute the same terms, so a compiler that sees both computes them once.
+INLINE Vec3 pulled_towards(const Setting* in, Vec3 acceleration, int column, int row, int across,
+                           int down, bool joined, Particle p, Particle other) {
+  const bool leads = down > 0 || (down == 0 && across > 0);
+  const Particle a = leads ? other : p, b = leads ? p : other;
+  const real t = grid_tension(in, spring_plane(across, down), column + min(across, 0),
+                              row + max(down, 0), a, b);
+  const real kept = joined ? t : (real)0.0f;
+  return add_scaled3(acceleration, sub3(a.position, b.position), leads ? kept : -kept);
+}
+
 // Adds the pull of a spring with the given tension to the acceleration of its end at `position`.
 INLINE Vec3 pulled(Vec3 acceleration, Vec3 position, Vec3 other_end, real tension) {
   return add_scaled3(acceleration, sub3(other_end, position), tension);

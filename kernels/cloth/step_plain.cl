@@ -16,15 +16,10 @@ kernel void step_plain(STEP_PARAMETERS) {
   for (int down = -2; down <= 2; down++) {
 #pragma unroll
     for (int across = -2; across <= 2; across++) {
-      const int distance_squared = across * across + down * down;
-      const int i = column + across;
-      const int j = row + down;
-      if (distance_squared == 0 || distance_squared > 4) continue;
-      if (i < 0 || i >= layout.columns || j < 0 || j >= layout.rows) continue;
-      const Particle other = load_particle(from + state_index(i, j, pitch), pitch);
-      const real t =
-          grid_tension(&in, spring_plane(across, down), min(column, i), max(row, j), p, other);
-      acceleration = pulled(acceleration, p.position, other.position, t);
+      if (!is_spring(across, down) || !has_neighbour(layout, column, row, across, down)) continue;
+      const Particle other =
+          load_particle(from + state_index(column + across, row + down, pitch), pitch);
+      acceleration = pulled_towards(&in, acceleration, column, row, across, down, true, p, other);
     }
   }
   store_particle(advance(&in, p, acceleration, row * pitch + column),

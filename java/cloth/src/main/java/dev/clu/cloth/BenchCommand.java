@@ -2,8 +2,9 @@ package dev.clu.cloth;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.clu.cloth.Benchmark.Result;
+import dev.clu.cloth.bench.Benchmark;
 import dev.clu.cloth.device.Device;
+import dev.clu.cloth.draw.Viewport;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
@@ -22,7 +23,8 @@ import picocli.CommandLine.Spec;
     sortOptions = false,
     sortSynopsis = false,
     description = {
-      "Times the scene drape, beside a kernel that has a work-item for each particle.",
+      "Times the scene drape, beside a kernel that has a work-item for each particle, the device's"
+          + " copy bandwidth and, on a CPU, plain Java.",
       "Without --size, it times several sizes."
     })
 final class BenchCommand implements Callable<Integer> {
@@ -67,30 +69,52 @@ final class BenchCommand implements Callable<Integer> {
 
   private void printTable(Device device, PrintWriter out) {
     out.println("drape on " + device.info().getName() + ", billions of particle-steps a second");
-    out.printf("%6s %10s %10s %8s%n", "n", "solver", "plain", "ratio");
+    out.printf(
+        "%6s %8s %8s %6s %10s%s%n",
+        "n", "solver", "plain", "ratio", "copy GB/s", device.isCpu() ? "     Java  ratio" : "");
     for (int size : sizes(device)) {
-      Result result = Benchmark.measure(device, size);
+      Benchmark.Result result = Benchmark.measure(device, size);
       out.printf(
           Locale.ROOT,
-          "%6d %10.3g %10.3g %8.1f%n",
+          "%6d %8.3g %8.3g %6.1f %10.1f",
           size,
-          result.tuned() / 1e9,
+          result.solver() / 1e9,
           result.plain() / 1e9,
-          result.speedUp());
+          result.solver() / result.plain(),
+          result.copyBytes() / 1e9);
+      result
+          .javaLoop()
+          .ifPresent(
+              loop -> out.printf(Locale.ROOT, " %8.3g %6.1f", loop / 1e9, result.solver() / loop));
+      out.println();
+    }
+    if (options.size == null && !device.isCpu()) {
+      Viewport view = Benchmark.DRAWN_VIEW;
+      out.printf(
+          Locale.ROOT,
+          "Drawing n = %d at %d x %d, with the read-back: %.2f ms%n",
+          Benchmark.DRAWN_SIZE,
+          view.width(),
+          view.height(),
+          1e3 * Benchmark.drawingSeconds(device));
     }
   }
 
   private static String measureAsJson(Device device, int size) {
-    Result result = Benchmark.measure(device, size);
+    Benchmark.Result result = Benchmark.measure(device, size);
     String name =
         device.info().getName().replaceAll("\\p{Cntrl}", " ").replaceAll("[\"\\\\]", "\\\\$0");
     return String.format(
         Locale.ROOT,
         "{\"device\": \"%s\", \"size\": %d, \"particleStepsPerSecond\": %.0f, "
-            + "\"plainParticleStepsPerSecond\": %.0f}",
+            + "\"plainParticleStepsPerSecond\": %.0f, \"copyBytesPerSecond\": %.0f%s}",
         name,
         result.size(),
-        result.tuned(),
-        result.plain());
+        result.solver(),
+        result.plain(),
+        result.copyBytes(),
+        result.javaLoop().isPresent()
+            ? ", \"javaParticleStepsPerSecond\": " + Math.round(result.javaLoop().getAsDouble())
+            : "");
   }
 }

@@ -77,8 +77,9 @@ class CommandTest {
     try {
       assertThat(Outcome.of("bench", "--size", "24", "--json").out().strip())
           .matches(
-              "\\{\"device\": \".+\", \"size\": 24, \"particleStepsPerSecond\": [1-9]\\d+, "
-                  + "\"plainParticleStepsPerSecond\": [1-9]\\d+}");
+              "\\{\"device\": \".+\", \"size\": 24, \"particleStepsPerSecond\": [1-9]\\d+,"
+                  + " \"plainParticleStepsPerSecond\": [1-9]\\d+, \"copyBytesPerSecond\":"
+                  + " [1-9]\\d+(, \"javaParticleStepsPerSecond\": [1-9]\\d+)?}");
     } finally {
       Locale.setDefault(before);
     }

@@ -1,5 +1,6 @@
 package dev.clu.cloth.device;
 
+import dev.clu.CLCommandQueue;
 import dev.clu.CLDevice;
 import dev.clu.CLProgram;
 import dev.clu.CLSource;
@@ -20,6 +21,8 @@ public final class Device implements AutoCloseable {
   private final CLU clu;
   private final Map<List<String>, CLProgram> programs = new HashMap<>();
 
+  private long bytesHeld;
+
   /** Takes over {@code clu}. */
   public Device(CLU clu) {
     this.clu = clu;
@@ -33,6 +36,19 @@ public final class Device implements AutoCloseable {
     return info().getType() == CLDevice.Type.CPU;
   }
 
+  public CLCommandQueue queue() {
+    return clu.getCommandQueue();
+  }
+
+  /** Returns the size of the buffers in all its workspaces. */
+  public long bytesHeld() {
+    return bytesHeld;
+  }
+
+  void count(long bytes) {
+    bytesHeld += bytes;
+  }
+
   CLU clu() {
     return clu;
   }
@@ -40,6 +56,7 @@ public final class Device implements AutoCloseable {
   CLProgram program(String file, Map<String, ?> defines) {
     // A cloth that comes to rest makes denormal numbers, which some CPUs take very slowly.
     StringBuilder options = new StringBuilder("-cl-denorms-are-zero");
+
     new TreeMap<>(defines).forEach((name, value) -> options.append(" -D" + name + "=" + value));
     return programs.computeIfAbsent(
         List.of(file, options.toString()),

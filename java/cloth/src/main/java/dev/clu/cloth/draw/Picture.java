@@ -1,13 +1,21 @@
 package dev.clu.cloth.draw;
 
-/** A picture on the host. Nothing changes it once it is made. */
+import java.util.function.Consumer;
+
+/** A picture on the host. Nothing changes it until it is released. */
 public final class Picture {
   private final int width;
   private final int height;
   private final int[] pixels;
+  private final Consumer<int[]> recycler;
 
   /** Takes over {@code pixels}, which are 0xAARRGGBB, row by row from the top. */
   public Picture(int width, int height, int[] pixels) {
+    this(width, height, pixels, unused -> {});
+  }
+
+  Picture(int width, int height, int[] pixels, Consumer<int[]> recycler) {
+    this.recycler = recycler;
     if (pixels.length != (long) width * height) {
       throw new IllegalArgumentException(
           pixels.length + " pixels don't fill " + width + " x " + height);
@@ -27,6 +35,14 @@ public final class Picture {
 
   public int pixel(int x, int y) {
     return pixels[y * width + x];
+  }
+
+  /**
+   * Lets its renderer draw over it, which is optional and may be done on any thread. Fresh memory
+   * for each picture costs more than a GPU takes to draw it.
+   */
+  public void release() {
+    recycler.accept(pixels);
   }
 
   /** Lends the pixels themselves, to be read only. */

@@ -7,6 +7,7 @@ import dev.clu.cloth.geometry.Vec3;
 import dev.clu.cloth.scene.Cloth;
 import dev.clu.cloth.solver.Solver;
 import java.util.OptionalDouble;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,7 @@ public final class Renderer implements AutoCloseable {
   private final Rasteriser rasteriser;
   private final Lighting lighting;
   private final CLKernel shade;
+  private final AtomicReference<int @Nullable []> released = new AtomicReference<>();
   private boolean showsStrain;
   private @Nullable Canvas canvas;
 
@@ -86,7 +88,11 @@ public final class Renderer implements AutoCloseable {
         new int[] {viewport.width(), viewport.height()},
         viewport.samples(),
         target.pixels());
-    return new Picture(viewport.width(), viewport.height(), target.pixels().read());
+    int count = viewport.width() * viewport.height();
+    int[] spare = released.getAndSet(null);
+    int[] pixels = spare != null && spare.length == count ? spare : new int[count];
+    target.pixels().read(pixels);
+    return new Picture(viewport.width(), viewport.height(), pixels, released::set);
   }
 
   /** Returns the depth in metres of the cloth at a pixel of the last picture, if it shows there. */

@@ -1,7 +1,5 @@
 package dev.clu.cloth.export;
 
-import java.util.Arrays;
-import java.util.BitSet;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.clu.cloth.geometry.Faces;
@@ -18,6 +16,8 @@ import java.io.OutputStreamWriter;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.BitSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -72,21 +72,22 @@ final class ObjWriter {
       out.write("v " + vertices[i] + " " + vertices[i + 1] + " " + vertices[i + 2] + "\n");
     }
     BitSet used = new BitSet();
-Predicate<int[]> isShown = face -> {
-boolean shown = !(showsTears && cloth.tears() && isTorn(face, vertices));
-Arrays.stream(face).filter(vertex -> shown).forEach(used::set);
-return shown;
-};
-if (model != null) {
+    Predicate<int[]> isShown =
+        face -> {
+          boolean shown = !(showsTears && cloth.tears() && isTorn(face, vertices));
+          Arrays.stream(face).filter(vertex -> shown).forEach(used::set);
+          return shown;
+        };
+    if (model != null) {
       writeFaces(model.faces(), isShown, out);
     } else {
       writeCells((Sheet) cloth.shape(), isShown, out);
     }
     // Blender drops a vertex that nothing uses, and then refuses the point cache for its count.
-for (int v = used.nextClearBit(0); v < vertexCount(); v = used.nextClearBit(v + 1)) {
-out.write("l " + (v + 1) + " " + (v + 1) + "\n");
-}
-out.flush();
+    for (int v = used.nextClearBit(0); v < vertexCount(); v = used.nextClearBit(v + 1)) {
+      out.write("l " + (v + 1) + " " + (v + 1) + "\n");
+    }
+    out.flush();
   }
 
   private static void writeFaces(Faces faces, Predicate<int[]> isShown, Writer out)

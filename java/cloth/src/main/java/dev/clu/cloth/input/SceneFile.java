@@ -60,9 +60,10 @@ public final class SceneFile {
       throw Failure.reading(file, e);
     }
     if (text.toString().isBlank()) {
-throw new Failure(file + " is empty");
-}
-return parse(file.toString(),
+      throw new Failure(file + " is empty");
+    }
+    return parse(
+        file.toString(),
         text.toString(),
         Objects.requireNonNullElse(file.getParent(), Path.of("")),
         warnings);

@@ -30,7 +30,7 @@ public final class Solver implements AutoCloseable {
 
   /** Starts the scene, on the kernel that is tuned for the device. */
   public Solver(Device device, Scene scene) {
-    this(device, scene, StepKernel.tunedFor(device));
+    this(device, scene, StepKernel.tunedFor(device, scene.shape()));
   }
 
   /** Starts the scene, on the given kernel if its cloth is a sheet. */

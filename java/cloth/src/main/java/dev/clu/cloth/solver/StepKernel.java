@@ -2,26 +2,33 @@ package dev.clu.cloth.solver;
 
 import dev.clu.cloth.device.Device;
 import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.scene.Shape;
 import java.util.Map;
 
 /** The kernels that can step a sheet. Each runs on any device, and is fast on its own kind. */
 public enum StepKernel {
   /** Sweeps strips of the grid through registers. */
   GPU,
+  /** Takes several steps of small tiles in local memory. */
+  TILE,
   /** Sweeps bands of the grid through the cache, eight particles at a time. */
   CPU,
   /** A work-item a particle: the baseline of {@code cloth bench}. */
   PLAIN;
 
-  /** Returns the kernel that is tuned for this kind of device. */
-  public static StepKernel tunedFor(Device device) {
-    return device.isCpu() ? CPU : GPU;
+  /** Returns the kernel that is fastest for this shape on this device. */
+  static StepKernel tunedFor(Device device, Shape shape) {
+    if (device.isCpu()) {
+      return CPU;
+    }
+    return Tiling.best(device.info(), Layout.of(shape)).isPresent() ? TILE : GPU;
   }
 
   Stepper create(Physics physics) {
     Layout layout = physics.layout;
     return switch (this) {
       case GPU -> GpuSweep.create(physics);
+      case TILE -> Tiling.nearest(physics.workspace.device().info(), layout).create(physics);
       case CPU -> CpuSweep.create(physics);
       case PLAIN ->
           physics.stepper(

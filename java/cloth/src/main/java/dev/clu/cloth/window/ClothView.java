@@ -27,6 +27,7 @@ final class ClothView extends JPanel {
 
   private final Remote remote;
   private Dimension requested = new Dimension();
+  private @Nullable Picture shown;
   private @Nullable BufferedImage image;
 
   ClothView(Remote remote) {
@@ -47,13 +48,17 @@ final class ClothView extends JPanel {
     addMouseWheelListener(mouse);
   }
 
-  /** Shows a picture, without copying its pixels. */
+  /** Shows a picture, without copying its pixels, and releases the one before. */
   void display(Picture picture) {
     DataBufferInt pixels = new DataBufferInt(picture.pixels(), picture.pixels().length);
     WritableRaster raster =
         Raster.createPackedRaster(
             pixels, picture.width(), picture.height(), picture.width(), RGB.getMasks(), null);
     image = new BufferedImage(RGB, raster, false, null);
+    if (shown != null) {
+      shown.release();
+    }
+    shown = picture;
     repaint();
   }
 

@@ -32,7 +32,7 @@ class DrapeTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CPU", "GPU"})
+  @EnumSource(names = {"CPU", "GPU", "TILE"})
   void sixteenFramesLayTheSheetOnTheSphere(StepKernel kernel) {
     try (Solver solver = new Solver(TestDevice.get(), DRAPE, kernel)) {
       solver.step(16 * solver.timing().stepsPerFrame());
@@ -46,7 +46,16 @@ class DrapeTest {
 
   /** Above 200, float32 rounding outgrows any useful tolerance on float64. */
   @ParameterizedTest
-  @CsvSource({"CPU, 257, 47", "GPU, 257, 47", "CPU, 1021, 7", "GPU, 1021, 7"})
+  @CsvSource({
+    "CPU, 257, 47",
+    "GPU, 257, 47",
+    "CPU, 1021, 7",
+    "CPU, 300, 5",
+    "GPU, 1021, 7",
+    "TILE, 201, 47",
+    "TILE, 257, 47",
+    "TILE, 513, 7"
+  })
   void aLargeSheetAgreesWithThePlainKernel(StepKernel kernel, int size, int steps) {
     Scene scene = TestScenes.builtIn("drape", size);
     try (Solver tuned = new Solver(TestDevice.get(), scene, kernel);

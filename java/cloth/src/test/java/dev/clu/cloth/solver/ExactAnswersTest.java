@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Holds both tuned kernels to answers that can be worked out on paper. */
+/** Holds the tuned kernels to answers that can be worked out on paper. */
 class ExactAnswersTest {
   private static final double G = 9.8;
   private static final double STEP = 1e-3;
@@ -31,7 +31,7 @@ class ExactAnswersTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CPU", "GPU"})
+  @EnumSource(names = {"CPU", "GPU", "TILE"})
   void aFreeSheetFallsAsSymplecticEulerSays(StepKernel kernel) {
     Sheet sheet = TestScenes.level(5, 0.4, Vec3.ZERO);
     try (Solver solver = start(kernel, sheet, SPRINGS, TestScenes.world(World.GRAVITY))) {
@@ -43,7 +43,7 @@ class ExactAnswersTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CPU", "GPU"})
+  @EnumSource(names = {"CPU", "GPU", "TILE"})
   void oneSpringHasThePeriodOfItsDiscreteOscillator(StepKernel kernel) {
     // This rate makes the period exactly 12 steps; the continuous oscillator's would be 12.14.
     double omega = 2 * Math.sin(Math.PI / 12) / STEP;
@@ -57,7 +57,7 @@ class ExactAnswersTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CPU", "GPU"})
+  @EnumSource(names = {"CPU", "GPU", "TILE"})
   void aHangingChainStretchesByTheWeightOnEachLink(StepKernel kernel) {
     int masses = 10;
     double rate = 2e4;
@@ -71,7 +71,7 @@ class ExactAnswersTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CPU", "GPU"})
+  @EnumSource(names = {"CPU", "GPU", "TILE"})
   void frictionHoldsASheetOnAGentleSlopeWithoutCreep(StepKernel kernel) {
     try (Solver solver = onSlope(kernel, 20)) {
       float[] start = solver.positions();
@@ -81,7 +81,7 @@ class ExactAnswersTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CPU", "GPU"})
+  @EnumSource(names = {"CPU", "GPU", "TILE"})
   void aSheetSlidesDownASteepSlopeAtCoulombsRate(StepKernel kernel) {
     try (Solver solver = onSlope(kernel, 35)) {
       solver.step(500);
@@ -93,7 +93,7 @@ class ExactAnswersTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CPU", "GPU"})
+  @EnumSource(names = {"CPU", "GPU", "TILE"})
   void aFastParticleDoesNotTunnelThroughASmallBall(StepKernel kernel) {
     // Particle 4, in the middle, arrives at 40 cm a step; the ball is 2 cm across.
     Sheet sheet = TestScenes.sheet(3, TestScenes.level(3, 0.2, new Vec3(0, 1, 0)).placement());
@@ -110,7 +110,7 @@ class ExactAnswersTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CPU", "GPU"})
+  @EnumSource(names = {"CPU", "GPU", "TILE"})
   void springsAloneMakeNoMomentum(StepKernel kernel) {
     Sheet warped =
         TestScenes.sheet(11, (i, j) -> new Vec3(0.11 * i, 0.002 * i * i * j / 4, 0.1 * j));
@@ -134,7 +134,7 @@ class ExactAnswersTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CPU", "GPU"})
+  @EnumSource(names = {"CPU", "GPU", "TILE"})
   void particlesAtOnePointStayFinite(StepKernel kernel) {
     Sheet collapsed = TestScenes.sheet(4, (i, j) -> Vec3.ZERO);
     World world = TestScenes.world(World.GRAVITY, ball(Vec3.ZERO, 0.1), TestScenes.FLOOR);

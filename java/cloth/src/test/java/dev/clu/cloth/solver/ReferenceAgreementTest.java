@@ -28,7 +28,8 @@ class ReferenceAgreementTest {
   /** Either side of a vector (8), a band (16), a padded row (32) and a strip (120). */
   private static final List<Integer> SIZES = List.of(2, 3, 7, 9, 17, 32, 33, 119, 121, 131);
 
-  private static final List<StepKernel> TUNED = List.of(StepKernel.CPU, StepKernel.GPU);
+  private static final List<StepKernel> TUNED =
+      List.of(StepKernel.CPU, StepKernel.GPU, StepKernel.TILE);
 
   static Stream<Arguments> kernelsAndSizes() {
     return TUNED.stream().flatMap(kernel -> SIZES.stream().map(size -> Arguments.of(kernel, size)));
@@ -53,7 +54,7 @@ class ReferenceAgreementTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CPU", "GPU"})
+  @EnumSource(names = {"CPU", "GPU", "TILE"})
   void theSameSpringsAreLeftOutOnceTorn(StepKernel kernel) {
     Scene whole = crumpled(37, World.Contact.SOLID);
     Cloth weak = new Cloth(whole.shape(), whole.cloth().material(), 0, null, 0.08, Vec3.ZERO, null);
@@ -70,7 +71,7 @@ class ReferenceAgreementTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CPU", "GPU"})
+  @EnumSource(names = {"CPU", "GPU", "TILE"})
   void resetRepeatsTheSameBits(StepKernel kernel) {
     try (Solver solver = new Solver(TestDevice.get(), crumpled(37, World.Contact.SOLID), kernel)) {
       solver.step(101);

@@ -1,0 +1,2 @@
+/** The measurements behind {@code cloth bench}. */
+package dev.clu.cloth.bench;

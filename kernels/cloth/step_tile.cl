@@ -1,0 +1,107 @@
+// The kernel for small grids on a GPU: up to MAX_STEPS steps of one tile, in local memory.
+//
+// A small grid can't keep a GPU busy for as long as a launch takes. So a work-group loads its tile
+// of TILE_COLUMNS x TILE_ROWS with a rim of REACH for each step, and steps that alone. Each step
+// spoils the outermost REACH rows and columns, and the work-items are dealt out afresh over what is
+// left, so none works on the spoilt part.
+//
+// A work-item takes ITEM_ROWS particles, one above another, which share most of their neighbours.
+// Every spring is evaluated at both ends: passing tensions on would cost as much as it saves.
+//
+// Range: (tiles across * ITEMS, tiles down), in groups of (ITEMS, 1).
+#define WIDTH 1
+#include "physics.cl"
+
+#define RIM (REACH * MAX_STEPS)
+#define PATCH_COLUMNS (TILE_COLUMNS + 2 * RIM)
+#define PATCH_ROWS (TILE_ROWS + 2 * RIM)
+
+// A tile and its rim. Wide elements make a particle two loads.
+typedef struct {
+  float4 first[PATCH_ROWS * PATCH_COLUMNS];  // the position, and the velocity's x
+  float2 rest[PATCH_ROWS * PATCH_COLUMNS];
+} Patch;
+
+INLINE Particle get(local const Patch* patch, int index) {
+  const float4 first = patch->first[index];
+  const float2 rest = patch->rest[index];
+  const Particle p = {{first.x, first.y, first.z}, {first.w, rest.x, rest.y}};
+  return p;
+}
+
+INLINE void put(Particle p, local Patch* patch, int index) {
+  patch->first[index] = (float4)(p.position.x, p.position.y, p.position.z, p.velocity.x);
+  patch->rest[index] = (float2)(p.velocity.y, p.velocity.z);
+}
+
+// The column and row of an item among rows of `columns`. Integer division would take far longer.
+INLINE int2 deal(int item, int columns) {
+  const int row = (item + 0.5f) * native_recip((float)columns);
+  return (int2)(item - row * columns, row);
+}
+
+// The particle (column, row), which is at `index` in the patch, one step later.
+INLINE Particle step_particle(const Setting* in, local const Patch* patch, int index, int column,
+                              int row) {
+  const Particle p = get(patch, index);
+  Vec3 acceleration = gravity(in);
+#pragma unroll
+  for (int down = -REACH; down <= REACH; down++) {
+#pragma unroll
+    for (int across = -REACH; across <= REACH; across++) {
+      if (!is_spring(across, down)) continue;
+      const Particle other = get(patch, index + down * PATCH_COLUMNS + across);
+      const bool joined = has_neighbour(in->layout, column, row, across, down);
+      acceleration = pulled_towards(in, acceleration, column, row, across, down, joined, p, other);
+    }
+  }
+  return advance(in, p, acceleration, clamp(row, 0, in->layout.rows - 1) * in->layout.pitch + column);
+}
+
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void step_tile(STEP_PARAMETERS,
+                                                                         int steps) {
+  local Patch patch;
+  const Setting in = SETTING;
+  const int2 tile = (int2)(get_group_id(0) * TILE_COLUMNS, get_group_id(1) * TILE_ROWS);
+  const int2 last = (int2)(layout.columns, layout.rows) - 1;
+  const int item = get_local_id(0), pitch = layout.pitch;
+
+  // Places beyond the sheet get the nearest particle that there is, and keep it.
+  const int loaded_rim = REACH * steps, loaded_columns = TILE_COLUMNS + 2 * loaded_rim;
+#pragma unroll
+  for (int first = 0; first < PATCH_ROWS * PATCH_COLUMNS; first += ITEMS) {
+    const int2 place = deal(first + item, loaded_columns) - loaded_rim;
+    const int2 source = clamp(tile + place, (int2)0, last);
+    const Particle p = load_particle(from + state_index(source.x, source.y, pitch), pitch);
+    if (place.y < TILE_ROWS + loaded_rim) {
+      put(p, &patch, (place.y + RIM) * PATCH_COLUMNS + place.x + RIM);
+    }
+  }
+
+#pragma unroll 1
+  for (int rim = loaded_rim - REACH; rim >= 0; rim -= REACH) {
+    const int2 place = deal(item, TILE_COLUMNS + 2 * rim) * (int2)(1, ITEM_ROWS) - rim;
+    const int index = (place.y + RIM) * PATCH_COLUMNS + place.x + RIM;
+    const int column = tile.x + place.x, top = tile.y + place.y;
+    const bool has_work = place.y < TILE_ROWS + rim && column >= 0 && column <= last.x &&
+                          top > -ITEM_ROWS && top <= last.y;
+    Particle next[ITEM_ROWS];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (has_work) {
+#pragma unroll
+      for (int k = 0; k < ITEM_ROWS; k++) {
+        next[k] = step_particle(&in, &patch, index + k * PATCH_COLUMNS, column, top + k);
+      }
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+#pragma unroll
+    for (int k = 0; k < ITEM_ROWS; k++) {
+      if (!has_work || top + k < 0 || top + k > last.y) continue;
+      if (rim > 0) {
+        put(next[k], &patch, index + k * PATCH_COLUMNS);
+      } else {
+        store_particle(next[k], to + state_index(column, top + k, pitch), pitch);
+      }
+    }
+  }
+}
