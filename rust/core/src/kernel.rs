@@ -18,12 +18,12 @@ use crate::device::Device;
 use crate::driver::{Owned, call};
 use crate::error::{Called, Fault};
 use crate::executable::Executable;
-use crate::fail;
 use crate::image::Sampler;
 use crate::info::Info;
 use crate::queue::{Queue, Slots};
 use crate::range::Range;
-use crate::signature::{Parameter, Signature, Type};
+use crate::signature::Signature;
+use crate::{fail, pocl};
 
 /// What a kernel needs and allows on one device.
 #[derive(Clone, Copy, Debug)]
@@ -86,7 +86,7 @@ impl Kernel {
     /// Makes a new instance of the kernel called `name`.
     pub fn create(executable: &Arc<Executable>, name: &str) -> Result<Arc<Self>> {
         let (handle, signature) = executable.instantiate(name)?;
-        refuse_misread_types(&signature, executable.devices()[0])?;
+        pocl::check_kernel(&signature, executable.devices()[0])?;
         let limits = executable
             .devices()
             .iter()
@@ -135,28 +135,6 @@ impl Kernel {
     pub fn lock(self: &Arc<Self>) -> LockedKernel<'_> {
         LockedKernel { kernel: self, state: self.state.lock() }
     }
-}
-
-/// PoCL knows images and samplers by their types' names. Behind a typedef, it reads zeros from an
-/// image and crashes on a sampler.
-fn refuse_misread_types(signature: &Signature, device: &Device) -> Result<()> {
-    let is_disguised = |parameter: &Parameter| match parameter.resolved {
-        Type::Image => {
-            !(parameter.type_name.contains("image") && parameter.type_name.ends_with("_t"))
-        }
-        Type::Sampler => Type::named(&parameter.type_name).is_none(),
-        _ => false,
-    };
-    if device.platform().name == "Portable Computing Language"
-        && let Some(index) = signature.parameters.iter().position(is_disguised)
-    {
-        fail!(
-            Unsupported,
-            "{} is an image or a sampler behind a typedef, which PoCL misreads; write the type out",
-            signature.argument(index)
-        );
-    }
-    Ok(())
 }
 
 /// A kernel whose arguments no other thread can change.

@@ -21,11 +21,14 @@ pub mod exit;
 mod files;
 pub mod image;
 pub mod info;
+#[cfg(any(test, fuzzing))]
+pub mod invariants;
 pub mod kernel;
 pub mod mapping;
 mod options;
 pub mod pinned;
 pub mod platform;
+mod pocl;
 pub mod preference;
 mod probe;
 pub mod program;

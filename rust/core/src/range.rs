@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use crate::device::Device;
-use crate::fail;
+use crate::{fail, pocl};
 
 /// Global sizes, with optional work-group sizes and offsets. Unused dimensions have size 1.
 #[derive(Clone, Copy, Debug)]
@@ -63,6 +63,7 @@ impl Range {
                 device.name
             );
         }
+        pocl::check_range(self, product(self.global), device)?;
         let Some(local) = self.local else { return Ok(()) };
         if product(local) > device.max_group_size {
             let (shown, limit) = (self.show(local), device.max_group_size);

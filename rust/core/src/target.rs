@@ -1,8 +1,8 @@
 //! Hands code to the driver and has it built.
 
 use std::ffi::CString;
-use std::ptr;
 use std::sync::Arc;
+use std::{panic, ptr, thread};
 
 use anyhow::Result;
 use opencl3::error_codes::{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BINARY, CL_INVALID_BUILD_OPTIONS};
@@ -113,13 +113,16 @@ impl Target {
             _ => String::new(),
         };
         let options = CString::new(format!("{}{describe}{salt}", self.options).trim())?;
-        let ids: Vec<_> = self.devices.iter().map(|device| device.raw()).collect();
-        let outcome = build_program(program.raw(), &ids, &options, None, ptr::null_mut());
+        let outcome = on_deep_stack(|| {
+            let ids: Vec<_> = self.devices.iter().map(|device| device.raw()).collect();
+            build_program(program.raw(), &ids, &options, None, ptr::null_mut())
+        });
         let log = |id| {
             get_program_build_data(program.raw(), id, CL_PROGRAM_BUILD_LOG)
                 .map(|log| diagnostic::normalise(&Info(log).text(), code.unit()))
         };
-        let logs = ids.into_iter().map(|id| log(id).unwrap_or_default()).collect();
+        let logs =
+            self.devices.iter().map(|device| log(device.raw()).unwrap_or_default()).collect();
         Ok((program, outcome, logs))
     }
 
@@ -151,4 +154,17 @@ impl Target {
         // SAFETY: the program was just created.
         Ok(unsafe { Owned::new(Kind::Program, raw) })
     }
+}
+
+/// Compilers recurse over the source, and generated code soon overflows a Java thread's megabyte.
+fn on_deep_stack<T: Send>(work: impl Fn() -> T + Sync) -> T {
+    // Only the pages that are touched take memory.
+    const STACK_SIZE: usize = 256 << 20;
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().name("clu-compiler".into()).stack_size(STACK_SIZE);
+        match builder.spawn_scoped(scope, &work) {
+            Ok(thread) => thread.join().unwrap_or_else(|payload| panic::resume_unwind(payload)),
+            Err(_) => work(),
+        }
+    })
 }

@@ -4,7 +4,7 @@ pub mod child;
 pub mod profile;
 pub mod rules;
 pub mod workload;
-mod xml;
+pub(crate) mod xml;
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -12,7 +12,7 @@ use super::profile::{Entry, FILE_ERROR, PROFILE_FILE_ERROR, Profile, Score};
 use crate::error::Fault;
 use crate::fail;
 
-pub(super) fn format(profile: &Profile) -> String {
+pub(crate) fn format(profile: &Profile) -> String {
     let devices: String = profile.entries.iter().map(format_entry).collect();
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<profile>\n{}{devices}</profile>\n",
@@ -50,7 +50,7 @@ fn element(indent: &str, name: &str, text: &str) -> String {
 /// An element's children that hold text, by name.
 type Fields = HashMap<String, String>;
 
-pub(super) fn parse(text: &str, version: &str) -> Result<Profile> {
+pub(crate) fn parse(text: &str, version: &str) -> Result<Profile> {
     let malformed = |message| Fault::Profile {
         code: FILE_ERROR,
         message: format!("it is not well-formed XML: {message}"),

@@ -42,7 +42,7 @@ final class Unpacker {
   }
 
   private static void loadUnder(Path parent, String fileName, byte[] library) throws IOException {
-    Path file = Files.createTempDirectory(parent, PREFIX).resolve(fileName);
+    Path file = PrivateFolders.createIn(parent, PREFIX).resolve(fileName);
     try {
       System.load(Files.write(file, library).toString());
     } finally {

@@ -30,6 +30,10 @@ final class ChildJvm {
     }
   }
 
+  /** Whether {@code ./dev stress} is running. */
+  static final boolean IS_LONG = System.getenv("CLU_TEST_LONG") != null;
+
+  private final List<String> wrapper = new ArrayList<>();
   private final Path folder;
   private final Class<?> main;
   private final List<String> options = new ArrayList<>();
@@ -44,6 +48,12 @@ final class ChildJvm {
 
   ChildJvm option(String... more) {
     options.addAll(List.of(more));
+    return this;
+  }
+
+  /** Starts the JVM as the last arguments of this command. */
+  ChildJvm under(List<String> command) {
+    wrapper.addAll(command);
     return this;
   }
 
@@ -93,7 +103,7 @@ final class ChildJvm {
 
   /** Starts the child with its output going to {@code log}. */
   Process start(Path log, String... args) throws IOException {
-    List<String> command = new ArrayList<>();
+    List<String> command = new ArrayList<>(wrapper);
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(
         List.of("-cp", System.getProperty("java.class.path"), "-XX:-CreateCoredumpOnCrash"));
@@ -113,7 +123,7 @@ final class ChildJvm {
 
   static Result await(Process child, Path log) throws IOException, InterruptedException {
     try {
-      boolean ended = child.waitFor(120, TimeUnit.SECONDS);
+      boolean ended = child.waitFor(IS_LONG ? 3600 : 120, TimeUnit.SECONDS);
       String output = new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
       assertThat(ended).as("the child hung after printing: " + output).isTrue();
       return new Result(child.exitValue(), output);

@@ -75,6 +75,33 @@ class DriverFaultsTest {
         .isEqualTo("platforms 0");
   }
 
+  /** A file that is no library hides the system's of that name. */
+  private ChildJvm without(String... libraries) throws Exception {
+    Path shadows = Files.createDirectory(folder.resolve("shadows"));
+    for (String name : libraries) {
+      Files.writeString(shadows.resolve(name), "no library".repeat(100));
+    }
+    return saxpy()
+        .env(
+            "LD_LIBRARY_PATH",
+            shadows + ":" + System.getenv().getOrDefault("LD_LIBRARY_PATH", "/usr/lib"));
+  }
+
+  @Test
+  void withNoLoaderOpenSaysWhatToInstall() throws Exception {
+    assertThat(
+            without("libOpenCL.so", "libOpenCL.so.1")
+                .env("OPENCL_DYLIB_PATH", null)
+                .run()
+                .succeeded())
+        .contains("available false", "CLUnavailableException", "Install", "[-2000]");
+  }
+
+  @Test
+  void theLoadersDevelopmentLinkIsNotNeeded() throws Exception {
+    assertThat(without("libOpenCL.so").run().succeeded()).endsWith(Saxpy.RESULT);
+  }
+
   @Test
   void aDriverWithNoDevicesIsNamed() throws Exception {
     assertThat(saxpy().onlyFake("").run().succeeded())

@@ -9,7 +9,6 @@ import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -19,8 +18,6 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.condition.EnabledOnOs;
-import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Commands that wait for each other, for the host, and for failures. */
@@ -269,31 +266,5 @@ class EventsTest extends OnDevice {
             .env("POCL_DEVICES", "pthread pthread")
             .option("-Dclu.profiling=true");
     assertThat(child.run().succeeded()).isEqualTo("12 profiled true");
-  }
-
-  /** Launches a million times without ever waiting, and prints the growth of resident memory. */
-  static final class Flood {
-    public static void main(String[] args) throws Exception {
-      CLU clu = CLU.open();
-      CLKernel append = clu.createKernelFromString(APPEND, "append.cl", "append");
-      CLU.setKernelArgs(append, clu.createMem(new int[1]), 0);
-      long[] pages = new long[10];
-      for (int part = 0; part < pages.length; part++) {
-        for (int i = 0; i < 100_000; i++) {
-          clu.getCommandQueue().launch(append, ONE);
-        }
-        pages[part] = Long.parseLong(Files.readString(Path.of("/proc/self/statm")).split(" ")[1]);
-      }
-      System.out.println((pages[9] - pages[0]) * 4 / 1024);
-    }
-  }
-
-  @Test
-  @EnabledOnOs(OS.LINUX)
-  void aMillionLaunchesLeaveMemoryFlat(@TempDir Path folder) throws Exception {
-    assertThat(new ChildJvm(folder, Flood.class).option("-Xmx16m").run().succeeded())
-        .asInt()
-        .as("MiB")
-        .isLessThan(20);
   }
 }

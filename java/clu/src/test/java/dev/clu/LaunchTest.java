@@ -56,6 +56,18 @@ class LaunchTest extends OnDevice {
   }
 
   @Test
+  void aPanicInTheNativeLibraryIsAnException() {
+    CLKernel saxpy = saxpy();
+    saxpy.setArg(0, 1f);
+    saxpy.arguments.block.putInt(0, 99);
+    assertThatThrownBy(() -> saxpy.setArg(0, 2f))
+        .isInstanceOf(CLException.class)
+        .hasMessageContaining("CLU has a bug")
+        .hasMessageContaining("argument tag 99");
+    assertThat(Saxpy.run(clu)).containsExactly(12, 24);
+  }
+
+  @Test
   void anUnsetArgumentIsNamed() {
     CLKernel add = program.createKernel("add");
     add.setArg(0, 1);

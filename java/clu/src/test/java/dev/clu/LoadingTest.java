@@ -1,6 +1,9 @@
 package dev.clu;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
 import java.net.URL;
@@ -84,6 +87,31 @@ class LoadingTest {
             open + ": ",
             open.resolve("cache") + ": ",
             "another user can write to");
+  }
+
+  @Test
+  void aFolderThatAnotherGroupCanWriteIsRefused() throws Exception {
+    Path shared = Files.createDirectory(folder.resolve("shared"));
+    Files.setPosixFilePermissions(shared, PosixFilePermissions.fromString("rwxrwx---"));
+    assumeTrue(
+        catchThrowable(() -> Files.setAttribute(shared, "unix:gid", 4242)) == null, "needs root");
+    assertThatThrownBy(() -> PrivateFolders.createParent(shared))
+        .hasMessageStartingWith("another user can write to");
+  }
+
+  @Test
+  void aTempFolderMayHaveAnyLetters() throws Exception {
+    List<String> shell =
+        List.of(
+            "sh",
+            "-c",
+            "d=$(printf 't\\303\\251mp'); mkdir $d; j=$1; shift; \"$j\" -Djava.io.tmpdir=$d \"$@\""
+                + " && rmdir $d",
+            "sh");
+    for (String locale : List.of("C", "C.UTF-8")) {
+      assertThat(saxpy().under(shell).env("LC_ALL", locale).run().succeeded())
+          .endsWith(Saxpy.RESULT);
+    }
   }
 
   @Test
