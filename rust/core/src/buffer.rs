@@ -17,6 +17,7 @@ use crate::error::Called;
 use crate::fail;
 use crate::info::Info;
 use crate::queue::Queue;
+use crate::sub_buffer::SubBuffers;
 use crate::transfer::{self, Direction, Host};
 
 /// What may be done with memory: by kernels, or for a mapping by the host.
@@ -45,6 +46,7 @@ impl Access {
 
 /// One allocation, which a buffer shares with its slices.
 pub(crate) struct Storage {
+    sub_buffers: Mutex<SubBuffers>,
     /// None if it is empty, which OpenCL doesn't allow.
     handle: Option<Owned>,
     /// The queue that carries its blocking reads and writes.
@@ -59,10 +61,20 @@ pub(crate) struct Storage {
     _claim: Option<Claim>,
 }
 
+impl Drop for Storage {
+    fn drop(&mut self) {
+        self.sub_buffers.get_mut().release(|| {
+            let others = self.visited.get_mut().iter().filter_map(Weak::upgrade);
+            // Work that has failed has ended too.
+            others.chain([self.home.clone()]).for_each(|queue| drop(queue.finish_submitted()));
+        });
+    }
+}
+
 /// A range of an allocation. The driver frees that once all are dropped and the queued work has ended.
 pub struct Buffer {
     /// What kernels are given for a range that isn't the whole.
-    sub_buffer: Option<Owned>,
+    sub_buffer: Option<Arc<Owned>>,
     origin: usize,
     size: usize,
     pub(crate) is_image: bool,
@@ -79,6 +91,7 @@ impl Buffer {
         claim: Option<Claim>,
     ) -> Self {
         let storage = Storage {
+            sub_buffers: Mutex::default(),
             handle,
             home: home.clone(),
             visited: Mutex::default(),
@@ -169,8 +182,15 @@ impl Buffer {
         self.check(offset, size)?;
         let origin = self.origin + offset;
         let is_whole = self.sub_buffer.is_none() && size == self.size;
-        let sub_buffer =
-            (size > 0 && !is_whole).then(|| self.sub_buffer(origin, size)).transpose()?;
+        let sub_buffer = (size > 0 && !is_whole)
+            .then(|| {
+                self.storage.sub_buffers.lock().get(
+                    self.home().device(),
+                    origin..origin + size,
+                    || self.sub_buffer(origin, size),
+                )
+            })
+            .transpose()?;
         Ok(Arc::new(Self {
             sub_buffer,
             origin,
@@ -289,7 +309,7 @@ impl Buffer {
         if self.size == 0 {
             ptr::null_mut()
         } else {
-            self.sub_buffer.as_ref().map_or_else(|| self.root(), Owned::raw)
+            self.sub_buffer.as_deref().map_or_else(|| self.root(), Owned::raw)
         }
     }
 }

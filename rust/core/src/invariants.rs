@@ -155,6 +155,11 @@ mod tests {
         }
     }
 
+    #[test]
+    fn a_name_that_starts_with_a_control_character_round_trips() {
+        profile(PROFILE.replace("<name>", "<name>\u{1}").as_bytes());
+    }
+
     /// Quadratic work would give a hundred; the margin is for a busy machine.
     #[test]
     fn ten_times_the_input_takes_about_ten_times_the_time() {

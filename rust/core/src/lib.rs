@@ -46,5 +46,6 @@ pub mod source;
 mod spirv;
 mod staging;
 pub mod status;
+mod sub_buffer;
 mod target;
 pub mod transfer;

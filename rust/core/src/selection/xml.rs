@@ -44,7 +44,7 @@ fn element(indent: &str, name: &str, text: &str) -> String {
         |c: char| (c < ' ' && c != '\n' && c != '\t') || c == '\u{FFFE}' || c == '\u{FFFF}',
         " ",
     );
-    format!("{indent}<{name}>{}</{name}>\n", escape(text))
+    format!("{indent}<{name}>{}</{name}>\n", escape(text.trim()))
 }
 
 /// An element's children that hold text, by name.

@@ -102,6 +102,19 @@ class MemoryTest extends OnDevice {
   }
 
   @Test
+  void aSliceMayBeClosedBeforeOneInsideIt() {
+    CLKernel saxpy = saxpy();
+    CLBuffer<float[]> whole = clu.createMem(CLType.FLOAT, 600);
+    whole.fill(new float[] {1});
+    CLBuffer<float[]> outer = whole.slice(0, 400);
+    queue.launch(saxpy, CLRange.of(400), 1f, outer, outer);
+    CLBuffer<float[]> inner = whole.slice(256, 100);
+    queue.launch(saxpy, CLRange.of(100), 1f, inner, inner);
+    outer.close();
+    assertThat(inner.read()).containsOnly(4);
+  }
+
+  @Test
   void aViewSeesTheSameBytes() {
     CLBuffer<float[]> floats = clu.createMem(new float[] {1, 2, 3});
     floats.as(CLType.INT).write(1, new int[] {Float.floatToIntBits(9)}, 0, 1);

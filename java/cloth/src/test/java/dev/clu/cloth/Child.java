@@ -33,7 +33,10 @@ public final class Child {
   }
 
   public static Process start(Path folder, List<String> command) throws IOException {
-    return new ProcessBuilder(command).directory(folder.toFile()).redirectErrorStream(true).start();
+    ProcessBuilder builder = new ProcessBuilder(command);
+    // Java's copy of the environment, since some loaders cut their own variable apart in place.
+    builder.environment().putAll(System.getenv());
+    return builder.directory(folder.toFile()).redirectErrorStream(true).start();
   }
 
   /** Returns all that it prints, once it has ended with this status. */

@@ -54,6 +54,7 @@ class SceneFileTest {
         "[[collider]];shape = 'plane';normal = [0, 0, 0] | :3: 'normal' must have a direction",
         "[springs];stiffness = 1;[wind] | :3: 'wind' can't be used with [springs]",
         "version = 2;novelty = true    | :1: 'version' is newer than 1",
+        "[cloth]# a\u001f b;frames = 2     | :1: ",
         "frames = 1;frames = 2         | :2: ",
         "[cloth];width = 1,5           | :2: "
       })
