@@ -46,6 +46,7 @@ impl Access {
 
 /// One allocation, which a buffer shares with its slices.
 pub(crate) struct Storage {
+    /// Before the handle, so that they are released before it.
     sub_buffers: Mutex<SubBuffers>,
     /// None if it is empty, which OpenCL doesn't allow.
     handle: Option<Owned>,
@@ -61,13 +62,19 @@ pub(crate) struct Storage {
     _claim: Option<Claim>,
 }
 
+impl Storage {
+    /// Waits for the work that the driver has been given on it. Work that has failed has ended too.
+    fn wait_for_driver(&self) {
+        let others: Vec<_> = self.visited.lock().iter().filter_map(Weak::upgrade).collect();
+        others.iter().chain([&self.home]).for_each(|queue| drop(queue.finish_submitted()));
+    }
+}
+
 impl Drop for Storage {
     fn drop(&mut self) {
-        self.sub_buffers.get_mut().release(|| {
-            let others = self.visited.get_mut().iter().filter_map(Weak::upgrade);
-            // Work that has failed has ended too.
-            others.chain([self.home.clone()]).for_each(|queue| drop(queue.finish_submitted()));
-        });
+        if !self.sub_buffers.get_mut().is_empty() {
+            self.wait_for_driver();
+        }
     }
 }
 
@@ -187,6 +194,7 @@ impl Buffer {
                 self.storage.sub_buffers.lock().get(
                     self.home().device(),
                     origin..origin + size,
+                    || self.storage.wait_for_driver(),
                     || self.sub_buffer(origin, size),
                 )
             })

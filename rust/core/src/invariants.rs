@@ -156,8 +156,9 @@ mod tests {
     }
 
     #[test]
-    fn a_name_that_starts_with_a_control_character_round_trips() {
+    fn control_characters_in_a_profile_round_trip() {
         profile(PROFILE.replace("<name>", "<name>\u{1}").as_bytes());
+        profile(PROFILE.replace("it crashed", "\u{1}").as_bytes());
     }
 
     /// Quadratic work would give a hundred; the margin is for a busy machine.

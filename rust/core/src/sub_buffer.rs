@@ -1,10 +1,10 @@
-//! The sub-buffers of one allocation, on NVIDIA's driver.
+//! The sub-buffers of one allocation.
 //!
-//! That driver hangs a new sub-buffer on earlier ones that it overlaps, and crashes if one of those
-//! is freed first, even by the end of its own work. So there they all last as long as the
-//! allocation, each serving again for the same range, and go newest first once the work has ended.
+//! NVIDIA's driver corrupts its own memory if kernels use sub-buffers that overlap, in whatever order
+//! they are made and freed. So there no two that overlap ever exist at once. One that has been closed
+//! may still have work queued, so it is kept until it is in the way, and serves again until then.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -12,39 +12,48 @@ use anyhow::Result;
 
 use crate::device::Device;
 use crate::driver::Owned;
+use crate::fail;
 
+/// By their first byte, with their end. They don't overlap.
 #[derive(Default)]
-pub(crate) struct SubBuffers {
-    /// Places in `handles`.
-    by_range: HashMap<Range<usize>, usize>,
-    handles: Vec<Arc<Owned>>,
-}
+pub(crate) struct SubBuffers(BTreeMap<usize, (usize, Arc<Owned>)>);
 
 impl SubBuffers {
-    /// The sub-buffer for `range`, from `create` unless one has been kept.
+    /// The sub-buffer for `range`, from `create` unless one has been kept. `wait` sees the allocation's work end.
     pub(crate) fn get(
         &mut self,
         device: &Device,
         range: Range<usize>,
+        wait: impl FnOnce(),
         create: impl FnOnce() -> Result<Owned>,
     ) -> Result<Arc<Owned>> {
         if !device.platform().name.contains("NVIDIA") {
             return create().map(Arc::new);
         }
-        if let Some(&place) = self.by_range.get(&range) {
-            return Ok(self.handles[place].clone());
+        let mut in_the_way = Vec::new();
+        for (&start, (end, handle)) in
+            self.0.range(..range.end).rev().take_while(|(_, (end, _))| *end > range.start)
+        {
+            if (start..*end) == range {
+                return Ok(handle.clone());
+            } else if Arc::strong_count(handle) > 1 {
+                fail!(
+                    Unsupported,
+                    "bytes {range:?} overlap an open slice of bytes {start}..{end}, which crashes NVIDIA's driver; close that first, or give the kernel an offset"
+                );
+            }
+            in_the_way.push(start);
+        }
+        if !in_the_way.is_empty() {
+            wait();
+            in_the_way.iter().for_each(|start| drop(self.0.remove(start)));
         }
         let handle = Arc::new(create()?.uncounted());
-        self.by_range.insert(range, self.handles.len());
-        self.handles.push(handle.clone());
+        self.0.insert(range.start, (range.end, handle.clone()));
         Ok(handle)
     }
 
-    /// Frees those that were kept, after `wait` has seen their work end.
-    pub(crate) fn release(&mut self, wait: impl FnOnce()) {
-        if !self.handles.is_empty() {
-            wait();
-            self.handles.drain(..).rev().for_each(drop);
-        }
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }

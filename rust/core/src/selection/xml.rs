@@ -30,7 +30,8 @@ fn format_entry(entry: &Entry) -> String {
     fields
         .push(("time", if score.time.is_finite() { score.time.to_string() } else { "max".into() }));
     fields.push(("errors", score.errors.to_string()));
-    fields.extend((!score.reason.is_empty()).then_some(("reason", score.reason)));
+    let has_reason = score.reason.contains(|c: char| !c.is_whitespace() && !is_unwritable(c));
+    fields.extend(has_reason.then_some(("reason", score.reason)));
     fields.extend(entry.score.is_none().then(|| ("measured", "false".into())));
     format!(
         " <device>\n{} </device>\n",
@@ -38,12 +39,13 @@ fn format_entry(entry: &Entry) -> String {
     )
 }
 
+/// XML has no way to write most control characters.
+fn is_unwritable(c: char) -> bool {
+    (c < ' ' && c != '\n' && c != '\t') || c == '\u{FFFE}' || c == '\u{FFFF}'
+}
+
 fn element(indent: &str, name: &str, text: &str) -> String {
-    // XML has no way to write most control characters.
-    let text = text.replace(
-        |c: char| (c < ' ' && c != '\n' && c != '\t') || c == '\u{FFFE}' || c == '\u{FFFF}',
-        " ",
-    );
+    let text = text.replace(is_unwritable, " ");
     format!("{indent}<{name}>{}</{name}>\n", escape(text.trim()))
 }
 

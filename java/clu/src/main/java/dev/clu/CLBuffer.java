@@ -167,6 +167,7 @@ public final class CLBuffer<A> implements AutoCloseable {
    * Returns a buffer over {@code count} of these elements. Both must be closed, in any order.
    *
    * @throws IllegalArgumentException if the device can't align the start; the message has the rule
+   * @throws UnsupportedOperationException on NVIDIA, if it overlaps another slice that is open
    */
   public CLBuffer<A> slice(long offset, long count) {
     checkRange(offset, count, length, "a buffer");

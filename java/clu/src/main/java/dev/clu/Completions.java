@@ -25,6 +25,19 @@ final class Completions {
             return thread;
           });
 
+  /** With few cores, the JDK's own executor starts threads that would keep the JVM from exiting. */
+  private static final class DaemonFuture<T> extends CompletableFuture<T> {
+    @Override
+    public Executor defaultExecutor() {
+      return THREADS;
+    }
+
+    @Override
+    public <U> CompletableFuture<U> newIncompleteFuture() {
+      return new DaemonFuture<>();
+    }
+  }
+
   private record Watch(CLEvent event, CompletableFuture<Void> future) {
     void complete() {
       try {
@@ -45,7 +58,7 @@ final class Completions {
 
   /** Takes over {@code event}, and closes it when it is done. */
   static synchronized CompletableFuture<Void> watch(CLEvent event) {
-    Watch watch = new Watch(event, new CompletableFuture<>());
+    Watch watch = new Watch(event, new DaemonFuture<>());
     NEW.add(watch);
     if (!isPolling) {
       THREADS.execute(Completions::poll);

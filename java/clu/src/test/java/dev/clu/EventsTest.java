@@ -251,7 +251,9 @@ class EventsTest extends OnDevice {
       CLBuffer<int[]> x = clu.createMem(new int[1]);
       CLEvent first = clu.createCommandQueue(both.get(1)).launchAsync(append, ONE, List.of(), x, 1);
       CLEvent second = clu.getCommandQueue().launchAsync(append, ONE, List.of(first), x, 2);
-      second.toFuture().thenRunAsync(new CompletableFuture<>()::join);
+      CompletableFuture<Void> done = second.toFuture();
+      done.join();
+      done.thenRun(() -> {}).thenRunAsync(new CompletableFuture<>()::join);
       System.out.println(
           x.read()[0] + " profiled " + (CLU.PROFILING && !second.getRunTime().isNegative()));
       clu.getCommandQueue().marker(clu.createUserEvent()).toFuture();

@@ -90,7 +90,9 @@ class MemoryTest extends OnDevice {
   void slicesShareMemoryAndOutliveTheirParent() {
     int step = (int) clu.getDevice().getInfoLong(0x1019) / Integer.SIZE;
     CLBuffer<int[]> whole = counting(4 * step);
-    CLBuffer<int[]> inner = whole.slice(step, 2 * step).slice(step, 2);
+    boolean canNest = !clu.getDevice().getPlatform().getName().contains("NVIDIA");
+    CLBuffer<int[]> inner =
+        canNest ? whole.slice(step, 2 * step).slice(step, 2) : whole.slice(2 * step, 2);
     queue.launch(
         build("kernel void k(global int* x) { x[1] = -x[0]; }").createKernel("k"), ONE, inner);
     assertThat(whole.read()[2 * step + 1]).isEqualTo(-2 * step);
@@ -102,12 +104,18 @@ class MemoryTest extends OnDevice {
   }
 
   @Test
-  void aSliceMayBeClosedBeforeOneInsideIt() {
+  void overlappingSlicesWorkOrAreRefusedUntilOneIsClosed() {
     CLKernel saxpy = saxpy();
     CLBuffer<float[]> whole = clu.createMem(CLType.FLOAT, 600);
     whole.fill(new float[] {1});
     CLBuffer<float[]> outer = whole.slice(0, 400);
     queue.launch(saxpy, CLRange.of(400), 1f, outer, outer);
+    if (clu.getDevice().getPlatform().getName().contains("NVIDIA")) {
+      assertThatThrownBy(() -> whole.slice(256, 100))
+          .isInstanceOf(UnsupportedOperationException.class)
+          .hasMessageStartingWith("bytes 1024..1424 overlap an open slice of bytes 0..1600");
+      outer.close();
+    }
     CLBuffer<float[]> inner = whole.slice(256, 100);
     queue.launch(saxpy, CLRange.of(100), 1f, inner, inner);
     outer.close();

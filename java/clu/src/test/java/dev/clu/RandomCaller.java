@@ -95,6 +95,10 @@ final class RandomCaller {
     try {
       call.run();
     } catch (RuntimeException e) {
+      if (e instanceof UnsupportedOperationException
+          && e.getMessage().contains("overlap an open slice")) {
+        return false;
+      }
       boolean isExcused = e instanceof IllegalStateException && isEnding.getAsBoolean();
       if (!(isRight ? isExcused : REFUSALS.contains(e.getClass()))
           || String.valueOf(e.getMessage()).contains("has a bug")) {

@@ -37,7 +37,13 @@ final class Table {
   }
 
   static Table parse(String file, String text) {
-    TomlParseResult parsed = Toml.parse(text);
+    TomlParseResult parsed;
+    try {
+      parsed = Toml.parse(text);
+    } catch (RuntimeException e) {
+      // The parser can trip while it recovers from a mistake inside { }, and then loses the line.
+      throw new Failure(file + " is not valid TOML; look for a mistake in a table in { }");
+    }
     if (parsed.hasErrors()) {
       TomlParseError error = parsed.errors().get(0);
       throw Failure.at(file, error.position().line(), String.valueOf(error.getMessage()));

@@ -1,6 +1,5 @@
 package dev.clu.cloth.scene;
 
-import static org.assertj.core.api.Assertions.within;
 import dev.clu.cloth.failure.Failure;
 import java.util.Locale;
 

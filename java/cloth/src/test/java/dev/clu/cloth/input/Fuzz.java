@@ -54,7 +54,8 @@ public final class Fuzz {
                     .replace("\\U", "")
                     .replace("\\x", ""));
       } catch (Failure refusal) {
-        assertThat(refusal.getMessage()).containsPattern("^test.toml:\\d+: |^a frame would take");
+        assertThat(refusal.getMessage())
+            .containsPattern("^test.toml:\\d+: |^test.toml is not valid|^a frame would take");
         return;
       }
       Shape shape = scene.shape();

@@ -65,6 +65,13 @@ class SceneFileTest {
   }
 
   @Test
+  void aMistakeThatTripsTheParserIsStillOneMessage() {
+    assertThatThrownBy(() -> TestScenes.parse("to = {0.05, # a\u0013b\nframes = 1\n"))
+        .isInstanceOf(Failure.class)
+        .hasMessageStartingWith("test.toml");
+  }
+
+  @Test
   void whatIsPastALimitIsRefused() throws IOException {
     Path large = Files.writeString(folder.resolve("large.toml"), "#".repeat((1 << 20) + 1));
     assertThatThrownBy(() -> SceneFile.find(large.toString(), warning -> {}))
