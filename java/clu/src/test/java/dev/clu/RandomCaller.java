@@ -7,13 +7,10 @@ import dev.clu.RandomCalls.Known;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
-import java.util.Set;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -24,18 +21,10 @@ final class RandomCaller {
     -1, Integer.MIN_VALUE, Integer.MAX_VALUE, 1L << 32, 1L << 62, Long.MAX_VALUE, Long.MIN_VALUE
   };
 
-  private static final Set<Class<?>> REFUSALS =
-      Set.of(
-          IllegalArgumentException.class,
-          IllegalStateException.class,
-          IndexOutOfBoundsException.class,
-          NullPointerException.class,
-          CLException.class);
-
   private final RandomCalls shared;
   private final int firstSlot;
   private final Random random;
-  private final Map<String, Long> outcomes = new HashMap<>();
+  private final Referee referee = new Referee();
   private final List<Consumer<Known>> moves =
       List.of(
           this::read,
@@ -57,8 +46,6 @@ final class RandomCaller {
           this::passNull,
           this::query);
 
-  private long calls;
-
   RandomCaller(RandomCalls shared, int number, long seed) {
     this.shared = shared;
     firstSlot = number * RandomCalls.SLOTS;
@@ -66,7 +53,7 @@ final class RandomCaller {
   }
 
   Map<String, Long> run(long count) {
-    while (calls < count) {
+    while (referee.calls < count) {
       int slot = firstSlot + random.nextInt(RandomCalls.SLOTS);
       Known known = shared.buffers.get(slot);
       int dice = random.nextInt(20_000);
@@ -86,39 +73,17 @@ final class RandomCaller {
         shared.beginNewEra();
       }
     }
-    return outcomes;
-  }
-
-  /** A wrong call must be refused. A right one must work, unless what it uses is being closed. */
-  private boolean call(boolean isRight, Runnable call, BooleanSupplier isEnding) {
-    calls++;
-    try {
-      call.run();
-    } catch (RuntimeException e) {
-      if (e instanceof UnsupportedOperationException
-          && e.getMessage().contains("overlap an open slice")) {
-        return false;
-      }
-      boolean isExcused = e instanceof IllegalStateException && isEnding.getAsBoolean();
-      if (!(isRight ? isExcused : REFUSALS.contains(e.getClass()))
-          || String.valueOf(e.getMessage()).contains("has a bug")) {
-        throw new AssertionError("call " + calls + (isRight ? " was right" : " was wrong"), e);
-      }
-      outcomes.merge(e.getClass().getSimpleName(), 1L, Long::sum);
-      return false;
-    }
-    assertThat(isRight).as("call %d, which worked, was right", calls).isTrue();
-    outcomes.merge("worked", 1L, Long::sum);
-    return true;
+    return referee.outcomes;
   }
 
   /** For a buffer's own calls, which outlive its CLU. */
   private boolean onBuffer(Known known, boolean isRight, Runnable call) {
-    return call(isRight && !known.isClosed, call, () -> known.isClosing);
+    return referee.call(isRight && !known.isClosed, call, () -> known.isClosing);
   }
 
   private boolean onQueue(Known known, boolean isRight, Runnable call) {
-    return call(isRight && !known.isClosed, call, () -> known.isClosing || known.era.isEnding);
+    return referee.call(
+        isRight && !known.isClosed, call, () -> known.isClosing || known.era.isEnding);
   }
 
   /** Mostly from 0 to {@code most}. */
@@ -158,7 +123,7 @@ final class RandomCaller {
     Era era = shared.era.get();
     long wish = number(random.nextInt(200) == 0 ? 100_000 : 600);
     long length = wish > 1 << 20 ? wish << 20 | 1L << 50 : wish;
-    call(
+    referee.call(
         length >= 0 && length <= 1 << 20,
         () ->
             shared.buffers.set(
@@ -300,7 +265,7 @@ final class RandomCaller {
             && source.era == target.era
             && !source.isClosed
             && !target.isClosed;
-    if (call(
+    if (referee.call(
         isRight,
         () -> source.buffer.copyTo(part.offset, target.buffer, to, part.count),
         () -> source.isClosing || target.isClosing)) {
@@ -364,7 +329,7 @@ final class RandomCaller {
                     gate::complete, gate::complete, () -> gate.fail("as planned"), gate::close)
                 .get(fate)
                 .run();
-            if (call(fate < 2, done::await, () -> false)) {
+            if (referee.call(fate < 2, done::await, () -> false)) {
               add(known, amount);
             }
           }
@@ -394,7 +359,7 @@ final class RandomCaller {
     int width = (int) number(8);
     long x = number(width);
     int[] pixels = random.ints(2).toArray();
-    call(
+    referee.call(
         width >= 1 && width <= 9 && fits(x, 1, width),
         () -> {
           try (CLImage image = known.era.clu.createImage2D(CLImageFormat.RGBA8, width, 2)) {
@@ -448,6 +413,6 @@ final class RandomCaller {
             () -> era.clu.getCommandQueue().barrier().await(),
             () -> era.clu.getCommandQueue().flush(),
             () -> assertThat(era.clu.createPinnedMemory(64).getLong(56)).isZero());
-    call(true, calls.get(random.nextInt(calls.size())), () -> era.isEnding);
+    referee.call(true, calls.get(random.nextInt(calls.size())), () -> era.isEnding);
   }
 }
