@@ -23,7 +23,7 @@ typedef struct {
 
 INLINE Approach away_from_core(constant Collider* collider, Vec3 offset) {
   const real distance_squared = length_squared3(offset);
-  const real inverse_distance = inverse_root(distance_squared);
+  const real inverse_distance = rsqrt(distance_squared);
   const Approach approach = {scale3(offset, inverse_distance),
                              distance_squared * inverse_distance - collider->margin};
   return approach;
@@ -104,7 +104,7 @@ INLINE Approach to_field(constant Collider* field, global const float* distances
     distance.at[i] = sample.w;
   }
   const Vec3 slope = vec3(x.all, y.all, z.all);
-  const Approach approach = {scale3(slope, inverse_root(length_squared3(slope))),
+  const Approach approach = {scale3(slope, rsqrt(length_squared3(slope))),
                              distance.all - field->margin};
   return approach;
 }

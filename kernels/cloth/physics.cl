@@ -55,7 +55,7 @@ typedef struct {
 // (a.position - b.position), and a by the opposite.
 INLINE real tension(Spring spring, Particle a, Particle b) {
   const Vec3 span = sub3(a.position, b.position);
-  const real inverse_length = inverse_root(length_squared3(span));
+  const real inverse_length = rsqrt(length_squared3(span));
   const real parting_speed = dot3(sub3(a.velocity, b.velocity), span) * inverse_length;
   // (rate length - preload + damping parting_speed) / length, in two multiply-adds.
   return spring.rate - (spring.preload - spring.damping * parting_speed) * inverse_length;
@@ -120,7 +120,7 @@ INLINE Vec3 touch(const Setting* in, constant Collider* collider, Approach at, V
   // Coulomb friction takes up to friction * impulse from the sliding velocity. When that is all of
   // it, the particle stands exactly still.
   const Vec3 sliding = add_scaled3(velocity, at.normal, -outward);
-  const real lost = collider->friction * impulse * inverse_root(length_squared3(sliding));
+  const real lost = collider->friction * impulse * rsqrt(length_squared3(sliding));
   return add_scaled3(scale3(sliding, larger(1.0f - lost, 0.0f)), at.normal, outward + impulse);
 #else
   return add_scaled3(velocity, at.normal, at.gap <= 0.0f ? larger(-outward, 0.0f) : (real)0.0f);
@@ -132,7 +132,7 @@ INLINE Vec3 touch(const Setting* in, constant Collider* collider, Approach at, V
 INLINE Vec3 touch_field(const Setting* in, constant Collider* field, Vec3 position, Vec3 velocity) {
   const Approach at = to_field(field, in->distances, position);
   const real top_speed = (larger(at.gap, 0.0f) + field->margin) * in->is.step_rate;
-  const real kept = smaller(top_speed * inverse_root(length_squared3(velocity)), 1.0f);
+  const real kept = smaller(top_speed * rsqrt(length_squared3(velocity)), 1.0f);
   return touch(in, field, at, SOLID_CONTACT ? scale3(velocity, kept) : velocity);
 }
 

@@ -80,8 +80,6 @@ INLINE real larger(real a, real b) { return a > b ? a : b; }
 
 INLINE real smaller(real a, real b) { return a < b ? a : b; }
 
-INLINE real inverse_root(real a) { return rsqrt(a); }
-
 INLINE Vec3 load_vec3(global const float* x, int pitch) {
   return vec3(LOAD(x), LOAD(x + pitch), LOAD(x + 2 * pitch));
 }

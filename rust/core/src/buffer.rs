@@ -63,10 +63,16 @@ pub(crate) struct Storage {
 }
 
 impl Storage {
+    fn other_queues(&self) -> Vec<Arc<Queue>> {
+        self.visited.lock().iter().filter_map(Weak::upgrade).collect()
+    }
+
     /// Waits for the work that the driver has been given on it. Work that has failed has ended too.
     fn wait_for_driver(&self) {
-        let others: Vec<_> = self.visited.lock().iter().filter_map(Weak::upgrade).collect();
-        others.iter().chain([&self.home]).for_each(|queue| drop(queue.finish_submitted()));
+        self.other_queues()
+            .iter()
+            .chain([&self.home])
+            .for_each(|queue| drop(queue.finish_submitted()));
     }
 }
 
@@ -249,8 +255,7 @@ impl Buffer {
 
     /// Returns once a command given to the driver's home queue would come after all work on the buffer.
     pub fn catch_up(&self) -> Result<()> {
-        let others: Vec<_> = self.storage.visited.lock().iter().filter_map(Weak::upgrade).collect();
-        others.iter().try_for_each(|queue| queue.finish())?;
+        self.storage.other_queues().iter().try_for_each(|queue| queue.finish())?;
         self.home().backlog.drain()
     }
 

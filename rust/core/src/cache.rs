@@ -90,8 +90,7 @@ impl Cache {
 /// lack. PoCL compiles every kernel again to make a binary, so there even a first start would pay.
 /// That leaves NVIDIA's driver when its cache has been switched off.
 fn gains_for_free(device: &Device) -> bool {
-    device.platform().name.contains("NVIDIA")
-        && env::var("CUDA_CACHE_DISABLE").is_ok_and(|value| value == "1")
+    device.platform().is_nvidia() && env::var("CUDA_CACHE_DISABLE").is_ok_and(|value| value == "1")
 }
 
 /// `text` has every header in it. Drivers add options from their own variables.

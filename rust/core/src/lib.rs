@@ -21,7 +21,7 @@ pub mod exit;
 mod files;
 pub mod image;
 pub mod info;
-#[cfg(any(test, fuzzing))]
+#[cfg(any(test, feature = "invariants"))]
 pub mod invariants;
 pub mod kernel;
 pub mod mapping;

@@ -130,6 +130,14 @@ impl Platform {
         platform
     }
 
+    pub(crate) fn is_nvidia(&self) -> bool {
+        self.name.contains("NVIDIA")
+    }
+
+    pub(crate) fn is_pocl(&self) -> bool {
+        self.name == "Portable Computing Language"
+    }
+
     /// The driver's handle.
     pub fn raw(&self) -> *mut std::ffi::c_void {
         self.id.id()

@@ -12,10 +12,6 @@ const MAX_NAME: usize = 200;
 /// It counts work-groups in 32 bits.
 const MAX_GROUPS: u64 = u32::MAX as u64;
 
-fn is_pocl(device: &Device) -> bool {
-    device.platform().name == "Portable Computing Language"
-}
-
 pub(crate) fn check_kernel(signature: &Signature, device: &Device) -> Result<()> {
     // It knows images and samplers by their types' names. Behind a typedef, it reads zeros from an
     // image and crashes on a sampler.
@@ -26,7 +22,7 @@ pub(crate) fn check_kernel(signature: &Signature, device: &Device) -> Result<()>
         Type::Sampler => Type::named(&parameter.type_name).is_none(),
         _ => false,
     };
-    if !is_pocl(device) {
+    if !device.platform().is_pocl() {
         return Ok(());
     }
     if let Some(index) = signature.parameters.iter().position(is_disguised) {
@@ -51,7 +47,7 @@ pub(crate) fn check_kernel(signature: &Signature, device: &Device) -> Result<()>
 pub(crate) fn check_range(range: &Range, items: u64, device: &Device) -> Result<()> {
     if items > MAX_GROUPS
         && items / range.group_size().unwrap_or(1).max(1) > MAX_GROUPS
-        && is_pocl(device)
+        && device.platform().is_pocl()
     {
         fail!(
             Argument,

@@ -27,7 +27,7 @@ impl SubBuffers {
         wait: impl FnOnce(),
         create: impl FnOnce() -> Result<Owned>,
     ) -> Result<Arc<Owned>> {
-        if !device.platform().name.contains("NVIDIA") {
+        if !device.platform().is_nvidia() {
             return create().map(Arc::new);
         }
         let mut in_the_way = Vec::new();

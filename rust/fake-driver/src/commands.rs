@@ -141,7 +141,24 @@ pub extern "C" fn map(
     0
 }
 
-pub extern "C" fn launch(queue: Handle) -> i32 {
+pub extern "C" fn wait() -> i32 {
+    status("clWaitForEvents")
+}
+
+pub extern "C" fn launch(
+    queue: Handle,
+    _: Handle,
+    _: u32,
+    _: Unused,
+    _: Unused,
+    _: Unused,
+    _: u32,
+    _: Unused,
+    event: Option<&mut Handle>,
+) -> i32 {
+    if let Some(event) = event {
+        *event = queue;
+    }
     match queue.name.as_str() {
         // SAFETY: ending the process is the point.
         "crash" => unsafe { libc::raise(libc::SIGSEGV) },

@@ -8,7 +8,8 @@
 //! | `FAKE_SIGNALS` | `constructor` or `platforms`: when to replace the SIGSEGV handler with one that aborts. |
 //!
 //! A device's name is its behaviour: `crash` and `hang` do so at a launch, `nocompile` fails each
-//! build, `malformed` has no readable version, and any other leaves its buffers as they were.
+//! build, `fail` ends each launch with an error that only its event's status shows, `malformed` has
+//! no readable version, and any other leaves its buffers as they were.
 
 #![allow(non_snake_case, reason = "the exports have OpenCL's names")]
 

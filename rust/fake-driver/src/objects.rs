@@ -51,7 +51,7 @@ pub static PLATFORMS: LazyLock<Vec<Handle>> = LazyLock::new(|| {
 
 /// The functions at their places in `cl_icd_dispatch`.
 static DISPATCH: LazyLock<[usize; 256]> = LazyLock::new(|| {
-    let functions: [(usize, *const ()); 26] = [
+    let functions: [(usize, *const ()); 29] = [
         (1, q::platform_info as _),
         (2, q::device_ids as _),
         (3, q::device_info as _),
@@ -71,6 +71,9 @@ static DISPATCH: LazyLock<[usize; 256]> = LazyLock::new(|| {
         (38, c::set_argument as _),
         (39, q::kernel_info as _),
         (40, q::work_group_info as _),
+        (41, c::wait as _),
+        (42, q::event_info as _),
+        (44, c::release as _),
         (46, c::flush as _),
         (47, c::finish as _),
         (48, c::read as _),

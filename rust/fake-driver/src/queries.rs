@@ -3,6 +3,7 @@
 use crate::objects::{Handle, PLATFORMS};
 
 const DEVICE_NOT_FOUND: i32 = -1;
+const OUT_OF_RESOURCES: i32 = -5;
 const OUT_OF_HOST_MEMORY: i32 = -6;
 const INVALID_VALUE: i32 = -30;
 const GPU: u64 = 4;
@@ -147,4 +148,16 @@ pub extern "C" fn work_group_info(
         _ => longs(&[0]),
     };
     answer(value, room, to, size)
+}
+
+/// Answers every question with the execution status.
+pub extern "C" fn event_info(
+    event: Handle,
+    _: u32,
+    room: usize,
+    to: *mut u8,
+    size: Option<&mut usize>,
+) -> i32 {
+    let status = if event.name == "fail" { OUT_OF_RESOURCES } else { 0 };
+    answer(int(status.cast_unsigned()), room, to, size)
 }

@@ -38,7 +38,7 @@ pub trait Object: Sized {
 macro_rules! objects {
     ($($name:ident: $closed:literal,)+) => {
         #[derive(Clone)]
-pub enum Entry {
+        pub enum Entry {
             $($name(Arc<$name>),)+
         }
 

@@ -1,10 +1,13 @@
 package dev.clu;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -32,9 +35,27 @@ class DriverFaultsTest {
       try (CLU clu = CLU.open()) {
         System.out.println(Arrays.toString(clu.createMem(CLType.INT, 3).read()));
         CLKernel kernel = clu.createKernelFromString(OnDevice.SAXPY, "saxpy.cl", "saxpy");
-        CLU.setKernelArgs(kernel, 1f);
-      } catch (IllegalArgumentException e) {
-        System.out.println(e.getMessage());
+        List<ThrowingCallable> calls =
+            List.of(
+                () -> CLU.setKernelArgs(kernel, 1f),
+                () -> clu.getCommandQueue().marker(),
+                () -> clu.createMem(CLType.INT, 3).fill(new int[1]),
+                () -> clu.createImage2D(CLImageFormat.RGBA8, 1, 1));
+        calls.forEach(call -> System.out.println(catchThrowable(call).getMessage()));
+      }
+    }
+  }
+
+  /** Prints what becomes of a launch's future. */
+  static final class Awaiter {
+    public static void main(String[] args) {
+      try (CLU clu = CLU.open()) {
+        CLKernel kernel = clu.createKernelFromString(OnDevice.SAXPY, "saxpy.cl", "saxpy");
+        CLEvent done =
+            clu.getCommandQueue().launchAsync(kernel, OnDevice.ONE, List.of(), 1f, null, null);
+        System.out.println(catchThrowable(done.toFuture()::join));
+      } catch (CLException e) {
+        System.out.println(e);
       }
     }
   }
@@ -144,7 +165,12 @@ class DriverFaultsTest {
   @Test
   void anOldDriversMissingEntryPointsAreNeverCalled() throws Exception {
     assertThat(new ChildJvm(folder, OldDriverUser.class).onlyFake("old").run().succeeded().lines())
-        .containsExactly("[0, 0, 0]", "saxpy(?, ?, ?) takes 3 arguments, but got 1");
+        .containsExactly(
+            "[0, 0, 0]",
+            "saxpy(?, ?, ?) takes 3 arguments, but got 1",
+            "a marker or a barrier needs OpenCL 1.2, but old has 1.1",
+            "filling a buffer needs OpenCL 1.2, but old has 1.1",
+            "an image or a sampler needs OpenCL 1.2, but old has 1.1");
   }
 
   @ParameterizedTest
@@ -165,6 +191,20 @@ class DriverFaultsTest {
   void anErrorFromAnyCallIsAnExceptionThatNamesIt(String call) throws Exception {
     assertThat(saxpy().onlyFake("a").env("FAKE_FAILURE", call + "=-6").run().succeeded())
         .contains("dev.clu.CLException", call + " failed with CL_OUT_OF_HOST_MEMORY (-6)", "[-6]");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"clFlush", "clWaitForEvents"})
+  void anErrorAroundAnEventIsAnExceptionThatNamesTheCall(String call) throws Exception {
+    ChildJvm child = new ChildJvm(folder, Awaiter.class).onlyFake("a");
+    assertThat(child.env("FAKE_FAILURE", call + "=-6").run().succeeded())
+        .contains("CLException: " + call + " failed with CL_OUT_OF_HOST_MEMORY");
+  }
+
+  @Test
+  void aCommandThatFailsOnTheDeviceFailsItsFutureThoughTheWaitSucceeds() throws Exception {
+    assertThat(new ChildJvm(folder, Awaiter.class).onlyFake("fail").run().succeeded())
+        .contains("CompletionException", "the command failed with CL_OUT_OF_RESOURCES");
   }
 
   @Test

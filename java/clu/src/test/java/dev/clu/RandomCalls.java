@@ -14,7 +14,7 @@ final class RandomCalls {
   static final int THREADS = 4;
   static final int SLOTS = 6;
 
-  private static final String SOURCE =
+  static final String SOURCE =
       "kernel void add(global int* x, int count, int a) { while (count--) x[count] += a; }";
 
   /** A CLU with a kernel that all threads share. */

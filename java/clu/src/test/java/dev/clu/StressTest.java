@@ -61,6 +61,12 @@ class StressTest {
   }
 
   @Test
+  void slicesMayOverlapThoseThatWereJustClosed() throws Exception {
+    String slices = ChildJvm.IS_LONG ? "40000" : "1000";
+    assertThat(new ChildJvm(folder, SliceChurn.class).run(slices).succeeded()).isEqualTo("right");
+  }
+
+  @Test
   @EnabledOnOs(OS.LINUX)
   void launchingAndCreatingWithoutEndLeaveMemoryFlat() throws Exception {
     String[] counts =

@@ -22,7 +22,10 @@ import java.nio.FloatBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
@@ -65,6 +68,23 @@ class ExportTest {
     Model mesh = ((Garment) TestScenes.parse("cloth.mesh = 'd.obj'", folder).shape()).model();
     assertThat(TriangleMesh.pack(mesh.vertexCount(), mesh::vertex)).isEqualTo(samples.get(0));
     assertThat(mesh.faces().count()).isEqualTo(127 * 127);
+  }
+
+  @Test
+  void aLocaleWithADecimalCommaOrOtherDigitsGivesTheSameFiles() throws IOException {
+    Locale before = Locale.getDefault();
+    Set<String> meshes = new HashSet<>();
+    try {
+      for (String language : List.of("en", "de", "ar-EG")) {
+        Locale.setDefault(Locale.forLanguageTag(language));
+        Outcome.of(
+            "ball", "--size", 8, "--frames", 1, "--export", folder.resolve(language + ".obj"));
+        meshes.add(Files.readString(folder.resolve(language + "_0001.obj")));
+      }
+    } finally {
+      Locale.setDefault(before);
+    }
+    assertThat(meshes).hasSize(1);
   }
 
   @Test

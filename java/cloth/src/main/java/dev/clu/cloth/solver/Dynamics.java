@@ -26,8 +26,15 @@ final class Dynamics implements AutoCloseable {
   final List<Effect> effects = new ArrayList<>();
   private final Workspace workspace;
 
-  Dynamics(Device device, Scene scene, State state, Obstacles obstacles, StepKernel kernel) {
-    workspace = new Workspace(device);
+  static Dynamics create(
+      Device device, Scene scene, State state, Obstacles obstacles, StepKernel kernel) {
+    return Workspace.handTo(
+        device, workspace -> new Dynamics(workspace, scene, state, obstacles, kernel));
+  }
+
+  private Dynamics(
+      Workspace workspace, Scene scene, State state, Obstacles obstacles, StepKernel kernel) {
+    this.workspace = workspace;
     Cloth cloth = scene.cloth();
     double spacing = cloth.shape().spacing();
     Weave weave =

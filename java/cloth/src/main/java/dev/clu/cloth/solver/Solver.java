@@ -44,7 +44,7 @@ public final class Solver implements AutoCloseable {
       obstacles = new Obstacles(workspace, scene);
       findWild = workspace.kernel("cloth/check.cl", "find_wild");
       isWild = workspace.ints(1);
-      dynamics = new Dynamics(device, scene, state, obstacles, kernel);
+      dynamics = Dynamics.create(device, scene, state, obstacles, kernel);
     } catch (RuntimeException | OutOfMemoryError e) {
       workspace.close();
       throw e;
@@ -62,7 +62,7 @@ public final class Solver implements AutoCloseable {
   /** Goes on from the present state with another material and wind. */
   public void change(Fabric fabric, @Nullable Wind wind) {
     Scene changed = scene.with(fabric, wind);
-    Dynamics replacement = new Dynamics(device, changed, state, obstacles, kernel);
+    Dynamics replacement = Dynamics.create(device, changed, state, obstacles, kernel);
     steps = steps * replacement.timing.stepsPerFrame() / timing().stepsPerFrame();
     dynamics.close();
     dynamics = replacement;
