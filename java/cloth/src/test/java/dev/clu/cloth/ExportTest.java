@@ -98,6 +98,7 @@ class ExportTest {
         .endsWith("m.obj: ignored 1 repeated triangle, 1 unused vertex")
         .hasLineCount(1);
     assertThat(folder.resolve("m.obj")).hasContent(seamed);
+    assertThat(TestScenes.parse("cloth.mesh = 'm.obj'", folder).shape().particles()).isEqualTo(4);
     assertThat(folder.resolve("m-rest.obj"))
         .content()
         .endsWith("vt 0.25 1.0\nf 2/1 3/1 4/1\nf 2 6 5\nf 4 3 2\nl 1 1\n");

@@ -110,6 +110,20 @@ class EffectsTest {
     }
   }
 
+  /**
+   * In a heap, a particle has several contacts, which work-items list in a different order each
+   * time.
+   */
+  @Test
+  void aHeapGivesTheSameBitsTwice() {
+    Scene scene =
+        TestScenes.parse(
+            "cloth = {size = 40, centre = [0, 0.55, 0], rotation = [88, 0, 20], self_collision ="
+                + " true}\n"
+                + "collider = [{shape = 'plane'}]");
+    assertThat(TestScenes.run(scene, 50)).isEqualTo(TestScenes.run(scene, 50));
+  }
+
   @Test
   void everyEffectTogetherGivesTheSameBitsTwice() {
     String text =
