@@ -5,9 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
 
 use anyhow::Result;
-use opencl3::device::CL_DEVICE_MEM_BASE_ADDR_ALIGN;
 use opencl3::memory::*;
-use opencl3::types::{cl_buffer_region, cl_mem};
+use opencl3::types::cl_mem;
 use parking_lot::Mutex;
 
 use crate::claim::Claim;
@@ -17,7 +16,7 @@ use crate::error::Called;
 use crate::fail;
 use crate::info::Info;
 use crate::queue::Queue;
-use crate::sub_buffer::SubBuffers;
+use crate::sub_buffer::{self, SubBuffers};
 use crate::transfer::{self, Direction, Host};
 
 /// What may be done with memory: by kernels, or for a mapping by the host.
@@ -201,7 +200,7 @@ impl Buffer {
                     self.home().device(),
                     origin..origin + size,
                     || self.storage.wait_for_driver(),
-                    || self.sub_buffer(origin, size),
+                    || sub_buffer::create(self, origin, size),
                 )
             })
             .transpose()?;
@@ -213,32 +212,6 @@ impl Buffer {
             context: self.context.clone(),
             storage: self.storage.clone(),
         }))
-    }
-
-    fn sub_buffer(&self, origin: usize, size: usize) -> Result<Owned> {
-        for device in self.context.devices() {
-            device.require_version(110, "a sub-buffer")?;
-            let alignment = (device.number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) as usize / 8).max(1);
-            if !origin.is_multiple_of(alignment) {
-                fail!(
-                    Argument,
-                    "on {} a slice must start at a multiple of {alignment} bytes, but this one starts at {origin}",
-                    device.name
-                );
-            }
-        }
-        let region = cl_buffer_region { origin, size };
-        // SAFETY: the region is inside the buffer, and the new buffer's reference is ours.
-        unsafe {
-            create_sub_buffer(
-                self.root(),
-                0,
-                CL_BUFFER_CREATE_TYPE_REGION,
-                (&raw const region).cast(),
-            )
-            .map(|raw| Owned::new(Kind::Buffer, raw))
-        }
-        .called("clCreateSubBuffer")
     }
 
     /// Its size in bytes.

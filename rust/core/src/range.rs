@@ -87,7 +87,7 @@ impl Range {
                 fail!(
                     Argument,
                     "local size {size} doesn't divide global size {global} in dimension {d}; \
-                     round the global size up to {} and have the kernel skip the extra work-items",
+                     round the global size up to {} with roundUp(), and have the kernel skip the extra work-items",
                     global.next_multiple_of(size)
                 );
             }

@@ -9,9 +9,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
+use opencl3::device::CL_DEVICE_MEM_BASE_ADDR_ALIGN;
+use opencl3::memory::{CL_BUFFER_CREATE_TYPE_REGION, create_sub_buffer};
+use opencl3::types::cl_buffer_region;
 
+use crate::buffer::Buffer;
 use crate::device::Device;
-use crate::driver::Owned;
+use crate::driver::{Kind, Owned};
+use crate::error::Called;
 use crate::fail;
 
 /// By their first byte, with their end. They don't overlap.
@@ -56,4 +61,31 @@ impl SubBuffers {
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+}
+
+/// Has the driver make one, for a checked range of the allocation that `parent` is part of.
+pub(crate) fn create(parent: &Buffer, origin: usize, size: usize) -> Result<Owned> {
+    for device in parent.context.devices() {
+        device.require_version(110, "a sub-buffer")?;
+        let alignment = (device.number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) as usize / 8).max(1);
+        if !origin.is_multiple_of(alignment) {
+            fail!(
+                Argument,
+                "on {} a slice must start at a multiple of {alignment} bytes, but this one starts at {origin}",
+                device.name
+            );
+        }
+    }
+    let region = cl_buffer_region { origin, size };
+    // SAFETY: the region is inside the buffer, and the new buffer's reference is ours.
+    unsafe {
+        create_sub_buffer(
+            parent.root(),
+            0,
+            CL_BUFFER_CREATE_TYPE_REGION,
+            (&raw const region).cast(),
+        )
+        .map(|raw| Owned::new(Kind::Buffer, raw))
+    }
+    .called("clCreateSubBuffer")
 }

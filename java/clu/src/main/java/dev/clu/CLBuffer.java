@@ -13,6 +13,9 @@ import java.util.function.LongFunction;
  * <p>Reads and writes block, and come after all work already queued on the buffer, on any queue.
  * They keep working after the buffer's {@link CLU} is shut down.
  *
+ * <p>Thread-safe. Its creator closes it, or else the garbage collector does; use after that is an
+ * {@link IllegalStateException}.
+ *
  * @param <A> the Java array that holds its elements
  */
 public final class CLBuffer<A> implements AutoCloseable {
@@ -90,7 +93,11 @@ public final class CLBuffer<A> implements AutoCloseable {
     read(0, array, 0, wholeLength(array));
   }
 
-  /** Copies {@code count} elements from {@code offset} to {@code array} at {@code from}. */
+  /**
+   * Copies {@code count} elements from {@code offset} to {@code array} at {@code from}.
+   *
+   * @throws IndexOutOfBoundsException if the elements are not all inside the buffer and the array
+   */
   public void read(long offset, A array, int from, int count) {
     transferArray(true, offset, array, from, count);
   }
@@ -105,6 +112,7 @@ public final class CLBuffer<A> implements AutoCloseable {
    * byte order. Its position doesn't change.
    *
    * @throws IllegalArgumentException if it is read-only or of another element type
+   * @throws IndexOutOfBoundsException if the elements are not all inside the buffer
    */
   public void read(long offset, Buffer target) {
     transferNio(true, offset, requireNonNull(target, "target"));
@@ -119,7 +127,11 @@ public final class CLBuffer<A> implements AutoCloseable {
     write(0, array, 0, wholeLength(array));
   }
 
-  /** Copies {@code count} elements of {@code array} at {@code from} to {@code offset}. */
+  /**
+   * Copies {@code count} elements of {@code array} at {@code from} to {@code offset}.
+   *
+   * @throws IndexOutOfBoundsException if the elements are not all inside the buffer and the array
+   */
   public void write(long offset, A array, int from, int count) {
     transferArray(false, offset, array, from, count);
   }
@@ -134,6 +146,7 @@ public final class CLBuffer<A> implements AutoCloseable {
    * source's byte order. Its position doesn't change.
    *
    * @throws IllegalArgumentException if it is of another element type
+   * @throws IndexOutOfBoundsException if the elements are not all inside the buffer
    */
   public void write(long offset, Buffer source) {
     transferNio(false, offset, requireNonNull(source, "source"));
@@ -151,13 +164,23 @@ public final class CLBuffer<A> implements AutoCloseable {
 
   /**
    * Copies {@code count} elements from {@code offset} to {@code target} on the device, and waits.
+   *
+   * @throws IndexOutOfBoundsException if the elements are not all inside both buffers
+   * @throws IllegalArgumentException if the ranges overlap, or the target is of another type or
+   *     context
    */
   public void copyTo(long offset, CLBuffer<A> target, long targetOffset, long count) {
     target.home().close();
     runAtHome(queue -> Commands.copy(queue, this, offset, target, targetOffset, count));
   }
 
-  /** Copies a rectangle or a box to one of the same size in {@code target}, and waits. */
+  /**
+   * Copies a rectangle or a box to one of the same size in {@code target}, and waits.
+   *
+   * @throws IndexOutOfBoundsException if either is not inside its buffer
+   * @throws IllegalArgumentException if they overlap or differ in size, or the target is of another
+   *     type or context
+   */
   public void copyTo(CLRect from, CLBuffer<A> target, CLRect to) {
     target.home().close();
     runAtHome(queue -> Commands.copyRect(queue, this, from, target, to));
@@ -168,6 +191,7 @@ public final class CLBuffer<A> implements AutoCloseable {
    *
    * @throws IllegalArgumentException if the device can't align the start; the message has the rule
    * @throws UnsupportedOperationException on NVIDIA, if it overlaps another slice that is open
+   * @throws IndexOutOfBoundsException if the elements are not all inside the buffer
    */
   public CLBuffer<A> slice(long offset, long count) {
     checkRange(offset, count, length, "a buffer");
@@ -198,6 +222,8 @@ public final class CLBuffer<A> implements AutoCloseable {
    * the mapping is closed, the buffer and its slices refuse other work.
    *
    * @throws IllegalArgumentException if that is 2 GiB or more, which a {@code ByteBuffer} can't be
+   * @throws IndexOutOfBoundsException if the elements are not all inside the buffer
+   * @throws IllegalStateException if it is already mapped
    */
   public CLMapping map(long offset, long count, CLAccess access) {
     checkRange(offset, count, length, "a buffer");

@@ -12,9 +12,13 @@ import org.jspecify.annotations.Nullable;
  * Work for one device, which runs in the order that it was queued unless the queue is {@linkplain
  * Option#OUT_OF_ORDER out of order}.
  *
- * <p>The {@code Async} methods, markers and barriers check their arguments at once, start after the
- * events in {@code after}, and return an event for the caller to close. An array or NIO buffer is
- * read or filled when its command runs, so leave it alone until the event is done.
+ * <p>The {@code Async} methods, markers and barriers check their arguments at once, with the
+ * exceptions of their blocking forms. They start after the events in {@code after}, and return an
+ * event for the caller to close. An array or NIO buffer is read or filled when its command runs, so
+ * leave it alone until the event is done.
+ *
+ * <p>Thread-safe. A CLU's default queue is borrowed, and any other is its creator's to close; use
+ * after that, or after the CLU is shut down, is an {@link IllegalStateException}.
  */
 @SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.
 public final class CLCommandQueue implements AutoCloseable {
@@ -80,7 +84,11 @@ public final class CLCommandQueue implements AutoCloseable {
     }
   }
 
-  /** Queues a copy of the whole buffer to {@code array}, which must be as long. */
+  /**
+   * Queues a copy of the whole buffer to {@code array}, which must be as long.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or the elements are records
+   */
   public <A> CLEvent readAsync(CLBuffer<A> buffer, A array, CLEvent... after) {
     return readAsync(buffer, 0, array, 0, buffer.wholeLength(array), after);
   }
@@ -105,7 +113,11 @@ public final class CLCommandQueue implements AutoCloseable {
     return handle.use(this, id -> image.transferAsync(id, true, region, pixels, after));
   }
 
-  /** Queues a copy of the whole buffer from {@code array}, which must be as long. */
+  /**
+   * Queues a copy of the whole buffer from {@code array}, which must be as long.
+   *
+   * @throws IllegalArgumentException if the lengths differ, or the elements are records
+   */
   public <A> CLEvent writeAsync(CLBuffer<A> buffer, A array, CLEvent... after) {
     return writeAsync(buffer, 0, array, 0, buffer.wholeLength(array), after);
   }

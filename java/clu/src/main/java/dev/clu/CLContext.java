@@ -2,7 +2,11 @@ package dev.clu;
 
 import java.util.List;
 
-/** The devices that share a {@link CLU}'s buffers and programs. It is borrowed from that CLU. */
+/**
+ * The devices that share a {@link CLU}'s buffers and programs. It is borrowed from that CLU.
+ *
+ * <p>Thread-safe. It lasts until its CLU is shut down and all that was made in it is closed.
+ */
 public final class CLContext implements AutoCloseable {
   final Handle handle;
   private final List<CLDevice> devices;

@@ -7,7 +7,11 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A processor that runs kernels. There is one instance for each, and nothing to close. */
+/**
+ * A processor that runs kernels. There is one instance for each, and nothing to close.
+ *
+ * <p>Thread-safe, and valid for the life of the process.
+ */
 public final class CLDevice {
   /** What kind of processor a device is. */
   public enum Type {

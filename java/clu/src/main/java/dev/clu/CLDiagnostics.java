@@ -5,7 +5,12 @@ import java.util.Locale;
 import java.util.ResourceBundle;
 import org.jspecify.annotations.Nullable;
 
-/** Puts OpenCL status codes into words, for code that also calls OpenCL by other means. */
+/**
+ * Puts OpenCL status codes into words, for code that also calls OpenCL by other means.
+ *
+ * <p>Any thread may call these. Those that take a status throw {@link CLUnavailableException} if
+ * the native library can't be loaded.
+ */
 @SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.
 public final class CLDiagnostics {
   private CLDiagnostics() {}

@@ -6,6 +6,9 @@ import java.util.concurrent.CompletableFuture;
 /**
  * The end of a queued command, which others can wait for. It fails if the command does, or if an
  * event that the command waited for did. Closing it doesn't cancel the command.
+ *
+ * <p>Thread-safe. Its creator closes it, or else the garbage collector does; use after that is an
+ * {@link IllegalStateException}.
  */
 public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
   final Handle handle;

@@ -1,7 +1,10 @@
 package dev.clu;
 
 /** A failure in OpenCL. The message names the call, the status, and what that usually means. */
-public class CLException extends RuntimeException {
+public sealed class CLException extends RuntimeException
+    permits CLBuildException, CLProfileException, CLUnavailableException {
+  // Naming the subclasses also keeps them in a minimised jar, though only native code throws some.
+
   /** The {@linkplain #getCode() code} of a failure that has no OpenCL status. */
   public static final int NO_CODE = Integer.MIN_VALUE;
 

@@ -2,13 +2,15 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.reflect.Array;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
  * An image in a device's memory. Reads and writes move pixels row after row, and block as a
  * buffer's do. They take an array of the channels' type, of bytes, or of ints for 4-byte pixels.
+ *
+ * <p>Thread-safe. Its creator closes it, or else the garbage collector does; use after that is an
+ * {@link IllegalStateException}.
  */
 public final class CLImage implements AutoCloseable {
   /** The shape of an image. */
@@ -172,13 +174,22 @@ public final class CLImage implements AutoCloseable {
 
   CLEvent transferAsync(
       long queue, boolean isRead, CLRect region, Object pixels, CLEvent... after) {
-    int element = elementSize(pixels);
-    long size = (long) element * Array.getLength(pixels);
     long[] box = requireNonNull(region, "region").originAndSize();
     return Commands.submit(
-        after, ids -> transferLater(queue, handle.id, isRead, box, pixels, element, size, ids));
+        after,
+        ids ->
+            transferLater(
+                queue,
+                handle.id,
+                isRead,
+                box,
+                pixels,
+                elementSize(pixels),
+                PrimitiveArrays.sizeOf(pixels),
+                ids));
   }
 
+  /** An instance method, which keeps the image reachable during the call. */
   private native long transferLater(
       long queue,
       long image,
@@ -206,9 +217,8 @@ public final class CLImage implements AutoCloseable {
   }
 
   private void transfer(boolean isRead, CLRect region, Object pixels) {
-    int element = elementSize(pixels);
     long[] box = requireNonNull(region, "region").originAndSize();
-    transfer(handle.id, isRead, box, pixels, element, (long) element * Array.getLength(pixels));
+    transfer(handle.id, isRead, box, pixels, elementSize(pixels), PrimitiveArrays.sizeOf(pixels));
   }
 
   private native void transfer(

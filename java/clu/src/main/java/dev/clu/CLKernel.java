@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It keeps its buffer arguments from the garbage collector, but not from {@code close()}.
  * Threads that share a kernel should pass their arguments to {@code launch}, which is atomic.
+ *
+ * <p>Its creator closes it, or else the garbage collector does; use after that is an {@link
+ * IllegalStateException}.
  */
 @SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.
 public final class CLKernel implements AutoCloseable {
@@ -49,7 +52,11 @@ public final class CLKernel implements AutoCloseable {
     return CLDevice.byIds(devices(handle.id));
   }
 
-  /** Sets one argument, by the rules of {@link CLU#setKernelArgs}. */
+  /**
+   * Sets one argument, by the rules of {@link CLU#setKernelArgs}.
+   *
+   * @throws IllegalArgumentException if there is no such parameter, or the value doesn't suit it
+   */
   public void setArg(int index, @Nullable Object value) {
     synchronized (arguments) {
       arguments.pack(index, value);
@@ -58,7 +65,11 @@ public final class CLKernel implements AutoCloseable {
     }
   }
 
-  /** Sets the argument whose parameter has this name, by the rules of {@link CLU#setKernelArgs}. */
+  /**
+   * Sets the argument whose parameter has this name, by the rules of {@link CLU#setKernelArgs}.
+   *
+   * @throws IllegalArgumentException if there is no such parameter, or the value doesn't suit it
+   */
   public void setArg(String name, @Nullable Object value) {
     setArg(arguments.indexOf(requireNonNull(name, "name")), value);
   }
@@ -76,22 +87,38 @@ public final class CLKernel implements AutoCloseable {
     return getDevices().stream().mapToLong(this::getMaxWorkGroupSize).min().orElseThrow();
   }
 
-  /** Returns the largest work-group that the driver vouches for on {@code device}. */
+  /**
+   * Returns the largest work-group that the driver vouches for on {@code device}.
+   *
+   * @throws IllegalArgumentException if it wasn't built for that device
+   */
   public long getMaxWorkGroupSize(CLDevice device) {
     return limitsOn(device)[MAX_GROUP_SIZE];
   }
 
-  /** Returns the number whose multiples make the best work-group sizes on {@code device}. */
+  /**
+   * Returns the number whose multiples make the best work-group sizes on {@code device}.
+   *
+   * @throws IllegalArgumentException if it wasn't built for that device
+   */
   public long getPreferredWorkGroupSizeMultiple(CLDevice device) {
     return limitsOn(device)[GROUP_SIZE_MULTIPLE];
   }
 
-  /** Returns the bytes of its {@code local} variables on {@code device}, without its arguments. */
+  /**
+   * Returns the bytes of its {@code local} variables on {@code device}, without its arguments.
+   *
+   * @throws IllegalArgumentException if it wasn't built for that device
+   */
   public long getLocalMemorySize(CLDevice device) {
     return limitsOn(device)[LOCAL_MEMORY];
   }
 
-  /** Returns the bytes of private memory that each work-item uses on {@code device}. */
+  /**
+   * Returns the bytes of private memory that each work-item uses on {@code device}.
+   *
+   * @throws IllegalArgumentException if it wasn't built for that device
+   */
   public long getPrivateMemorySize(CLDevice device) {
     return limitsOn(device)[PRIVATE_MEMORY];
   }

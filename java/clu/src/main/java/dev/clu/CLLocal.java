@@ -1,6 +1,13 @@
 package dev.clu;
 
-/** The argument for a {@code local} pointer: how much memory each work-group gets. Immutable. */
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The argument for a {@code local} pointer: how much memory each work-group gets. Immutable.
+ *
+ * <p>A negative number is an {@link IllegalArgumentException}.
+ */
+@SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.
 public final class CLLocal {
   final long bytes;
   final boolean isPerWorkItem;
@@ -26,6 +33,18 @@ public final class CLLocal {
   /** Returns {@code bytes} for each work-item of a group. The launch must have a local size. */
   public static CLLocal perWorkItem(long bytes) {
     return new CLLocal(bytes, true);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof CLLocal local
+        && bytes == local.bytes
+        && isPerWorkItem == local.isPerWorkItem;
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(bytes);
   }
 
   /** Returns an expression that makes this argument. */

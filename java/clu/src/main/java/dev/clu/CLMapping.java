@@ -7,6 +7,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Part of a {@link CLBuffer} in the host's memory. On a CPU device it is the buffer's own memory;
  * elsewhere it is a copy, which closing writes back.
+ *
+ * <p>Its creator closes it; until then the buffer takes no other work. Any thread may close it, but
+ * its bytes are no safer to share than any {@code ByteBuffer}.
  */
 public final class CLMapping implements AutoCloseable {
   private final CLAccess access;
@@ -26,6 +29,8 @@ public final class CLMapping implements AutoCloseable {
   /**
    * Returns the mapped bytes, in the native order; read-only if the mapping is. After {@link
    * #close()} their contents are undefined, but the memory stays valid while they are reachable.
+   *
+   * @throws IllegalStateException if it has been closed
    */
   public synchronized ByteBuffer getBytes() {
     if (memory == null) {

@@ -3,7 +3,11 @@ package dev.clu;
 import java.awt.image.BufferedImage;
 import java.util.Arrays;
 
-/** Converts between images and AWT's. This class alone needs the module {@code java.desktop}. */
+/**
+ * Converts between images and AWT's. This class alone needs the module {@code java.desktop}.
+ *
+ * <p>Any thread may call these. The caller closes an image that it is given.
+ */
 @SuppressWarnings("exports") // The module is optional; see module-info.java.
 public final class CLPictures {
   private CLPictures() {}

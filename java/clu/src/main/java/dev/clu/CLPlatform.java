@@ -5,7 +5,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One vendor's OpenCL driver. There is one instance for each, and nothing to close. */
+/**
+ * One vendor's OpenCL driver. There is one instance for each, and nothing to close.
+ *
+ * <p>Thread-safe, and valid for the life of the process.
+ */
 public final class CLPlatform {
   private static final int PROFILE = 0x0900;
   private static final int VERSION = 0x0901;

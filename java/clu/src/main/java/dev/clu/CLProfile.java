@@ -138,6 +138,8 @@ public final class CLProfile {
    * Returns this profile with a measurement for the entry at {@code index}.
    *
    * @param time microseconds; infinite for an unusable device
+   * @throws IllegalArgumentException if it is negative or NaN
+   * @throws IndexOutOfBoundsException if there is no such entry
    */
   public CLProfile withTime(int index, double time, boolean errors) {
     if (Double.isNaN(time) || time < 0) {

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Code from which kernels are made, once it is built. Its kernels keep working after it is closed
  * or built again.
+ *
+ * <p>Thread-safe. Its creator closes it, or else the garbage collector does; use after that is an
+ * {@link IllegalStateException}.
  */
 @SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.
 public final class CLProgram implements AutoCloseable {
@@ -110,12 +113,20 @@ public final class CLProgram implements AutoCloseable {
     return CLDevice.byIds(devices(handle.id));
   }
 
-  /** Returns how the latest build went for {@code device}. */
+  /**
+   * Returns how the latest build went for {@code device}.
+   *
+   * @throws IllegalArgumentException if that is not one of its devices
+   */
   public BuildStatus getBuildStatus(CLDevice device) {
     return BuildStatus.valueOf(outcome(handle.id, requireNonNull(device, "device").id)[0]);
   }
 
-  /** Returns the compiler's output for {@code device} in the latest build: errors or warnings. */
+  /**
+   * Returns the compiler's output for {@code device} in the latest build: errors or warnings.
+   *
+   * @throws IllegalArgumentException if that is not one of its devices
+   */
   public String getBuildLog(CLDevice device) {
     return outcome(handle.id, requireNonNull(device, "device").id)[1];
   }

@@ -14,6 +14,9 @@ import java.util.Map;
  * <p>The reports are for people, and their layout may change; {@link #json} is for programs. A
  * field that a driver can't answer is shown as such. An {@link IOException} from the {@link
  * Appendable} becomes an {@link UncheckedIOException}.
+ *
+ * <p>Any thread may call these. They throw {@link CLUnavailableException} if the native library
+ * can't be loaded.
  */
 public final class CLQuery {
   private CLQuery() {}

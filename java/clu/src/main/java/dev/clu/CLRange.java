@@ -8,8 +8,10 @@ import org.jspecify.annotations.Nullable;
  * The work-items of a launch, in one to three dimensions. Immutable.
  *
  * <pre>{@code
- * CLRange.of(width, height).local(16, 16)
+ * CLRange tiles = CLRange.of(width, height).local(16, 16).roundUp();
  * }</pre>
+ *
+ * <p>A negative number is an {@link IllegalArgumentException}.
  */
 @SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.
 public final class CLRange {
@@ -52,12 +54,37 @@ public final class CLRange {
   /**
    * Returns this range in work-groups of the given size, one for each dimension, which must divide
    * the global size. Without it, a kernel's {@code reqd_work_group_size} or the driver decides.
+   *
+   * @throws IllegalArgumentException unless there is one size of at least 1 for each dimension
    */
   public CLRange local(long... sizes) {
     return new CLRange(dimensions, global, padded(1, "local size", sizes), offset);
   }
 
-  /** Returns this range with its global ids starting at the offsets, one for each dimension. */
+  /**
+   * Returns this range with each global size rounded up to whole work-groups. The kernel must skip
+   * the extra work-items.
+   *
+   * @throws IllegalStateException if it has no {@linkplain #local local size}
+   * @throws IllegalArgumentException if a size would overflow
+   */
+  public CLRange roundUp() {
+    if (Arrays.equals(local, ZEROS)) {
+      throw new IllegalStateException(this + " has no work-groups to fill; call local(...) first");
+    }
+    long[] rounded = new long[global.length];
+    Arrays.setAll(rounded, d -> global[d] + Math.floorMod(-global[d], local[d]));
+    if (Arrays.stream(rounded).anyMatch(size -> size < 0)) {
+      throw new IllegalArgumentException(this + " is too large to round up");
+    }
+    return new CLRange(dimensions, rounded, local, offset);
+  }
+
+  /**
+   * Returns this range with its global ids starting at the offsets, one for each dimension.
+   *
+   * @throws IllegalArgumentException unless there is one offset of at least 0 for each dimension
+   */
   public CLRange offset(long... offsets) {
     return new CLRange(dimensions, global, local, padded(0, "offset", offsets));
   }

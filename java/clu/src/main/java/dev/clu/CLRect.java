@@ -1,13 +1,19 @@
 package dev.clu;
 
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A rectangle or a box in a buffer that holds rows, and slices of rows. All sizes count elements.
  * In an image they count pixels, and {@link #in} has no effect. Immutable.
  *
  * <pre>{@code
- * CLRect.of(16, 16).at(32, 8).in(640)   // a tile of a picture that is 640 wide
+ * CLRect tile = CLRect.of(16, 16).at(32, 8).in(640); // in a picture that is 640 wide
  * }</pre>
+ *
+ * <p>A negative number is an {@link IllegalArgumentException}.
  */
+@SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.
 public final class CLRect {
   private final long[] size;
   private final long[] origin;
@@ -89,6 +95,20 @@ public final class CLRect {
       throw new IndexOutOfBoundsException(this + " is larger than any buffer");
     }
     return a * b;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof CLRect rect
+        && Arrays.equals(size, rect.size)
+        && Arrays.equals(origin, rect.origin)
+        && rowLength == rect.rowLength
+        && rowsPerSlice == rect.rowsPerSlice;
+  }
+
+  @Override
+  public int hashCode() {
+    return Arrays.deepHashCode(new long[][] {size, origin});
   }
 
   /** Returns an expression that makes this rectangle. */

@@ -1,6 +1,11 @@
 package dev.clu;
 
-/** How a kernel reads an image: the argument for a {@code sampler_t}. */
+/**
+ * How a kernel reads an image: the argument for a {@code sampler_t}.
+ *
+ * <p>Thread-safe. Its creator closes it, or else the garbage collector does; use after that is an
+ * {@link IllegalStateException}.
+ */
 public final class CLSampler implements AutoCloseable {
   /** What is read outside the image. */
   public enum Addressing {

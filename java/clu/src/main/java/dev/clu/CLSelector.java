@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  * Chooses the fastest working device by measuring, and remembers the times in a {@link CLProfile}.
  *
  * <pre>{@code
- * try (CLU clu = new CLSelector().require(CLDevice.Feature.DOUBLE).select().open()) { ... }
+ * try (CLU clu = new CLSelector().require(CLDevice.Feature.DOUBLE).select().open()) {
+ *   System.out.println(clu.getDevice());
+ * }
  * }</pre>
  *
  * <p>The default workload runs in a child process, so a driver that crashes or hangs is only left
@@ -98,7 +100,11 @@ public final class CLSelector {
     return this;
   }
 
-  /** Sets how long the default workload may take on one device; 20 seconds unless set. */
+  /**
+   * Sets how long the default workload may take on one device; 20 seconds unless set.
+   *
+   * @throws IllegalArgumentException unless it is above 0 and at most a day
+   */
   public CLSelector timeLimit(Duration limit) {
     if (limit.isNegative() || limit.isZero() || limit.compareTo(Duration.ofDays(1)) > 0) {
       throw new IllegalArgumentException(

@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The type of a buffer's elements. Each integer type stands for its unsigned twin too.
  *
+ * <p>Immutable.
+ *
  * @param <A> the Java array that holds such elements
  */
 @SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.

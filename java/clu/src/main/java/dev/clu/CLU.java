@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  *   float[] result = y.read();
  * }
  * }</pre>
+ *
+ * <p>Thread-safe. The caller closes it, and each kernel, program, buffer, image, sampler, queue and
+ * event that it creates; the {@linkplain dev.clu package} has the rules for closing and for
+ * exceptions. Once it is shut down, creating anything is an {@link IllegalStateException}.
  */
 @SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.
 public final class CLU implements AutoCloseable {
@@ -135,6 +139,7 @@ public final class CLU implements AutoCloseable {
    * Returns a new queue for any of the context's devices, that the caller closes.
    *
    * @throws UnsupportedOperationException if the device lacks an option
+   * @throws IllegalArgumentException if it is not one of the context's
    */
   public CLCommandQueue createCommandQueue(CLDevice device, CLCommandQueue.Option... options) {
     return new CLCommandQueue(
@@ -247,6 +252,24 @@ public final class CLU implements AutoCloseable {
   }
 
   /**
+   * Returns a new buffer with a copy of {@code records}, as {@linkplain CLType#of C structs}.
+   *
+   * @throws IllegalArgumentException if a component has no form in OpenCL C
+   */
+  @SuppressWarnings("unchecked") // The components of an R[] are of class R.
+  public <R extends Record> CLBuffer<R[]> createMem(R[] records) {
+    Class<R> record = (Class<R>) requireNonNull(records, "records").getClass().getComponentType();
+    CLBuffer<R[]> buffer = createMem(CLType.of(record), records.length);
+    try {
+      buffer.write(records);
+      return buffer;
+    } catch (RuntimeException e) {
+      buffer.close();
+      throw e;
+    }
+  }
+
+  /**
    * Returns a new buffer of {@code length} zeros.
    *
    * @throws CLException if the device has no room even after forgotten buffers are collected
@@ -275,6 +298,8 @@ public final class CLU implements AutoCloseable {
    * Returns {@code size} zero bytes of pinned host memory, in the native order. Transfers to and
    * from it run at the full speed of the bus. It is freed once it and all its views are
    * unreachable.
+   *
+   * @throws CLException if there is no room
    */
   public ByteBuffer createPinnedMemory(int size) {
     return NativeMemory.pinned(getCommandQueue(), size);
@@ -296,7 +321,7 @@ public final class CLU implements AutoCloseable {
   }
 
   /** Does {@link #createImage2D} for an array of 2D images. */
-  public CLImage createImageArray(CLImageFormat format, int width, int height, int layers) {
+  public CLImage createImage2DArray(CLImageFormat format, int width, int height, int layers) {
     return new CLImage(
         getCommandQueue(), CLImage.Kind.IMAGE_2D_ARRAY, format, width, height, layers);
   }
@@ -310,6 +335,7 @@ public final class CLU implements AutoCloseable {
    * Returns a new sampler.
    *
    * @param normalised whether coordinates run from 0 to 1, and not in pixels
+   * @throws UnsupportedOperationException if the device has no images
    */
   public CLSampler createSampler(
       boolean normalised, CLSampler.Addressing addressing, CLSampler.Filter filter) {

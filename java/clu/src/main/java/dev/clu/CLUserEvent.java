@@ -4,7 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 
-/** An event that the host decides. One that is closed or forgotten before then fails. */
+/**
+ * An event that the host decides. One that is closed or forgotten before then fails.
+ *
+ * <p>Thread-safe: the first decision counts.
+ */
 public final class CLUserEvent extends CLEvent {
   CLUserEvent(CLContext context) {
     super(context.handle.use(context, CLUserEvent::create));

@@ -35,7 +35,14 @@ final class NativeLibrary {
     boolean guardSignals = Settings.choice("clu.signal.guard", "on", "off").equals("on");
     Properties build = buildProperties();
     if (!loaded) {
-      load(build);
+      try {
+        load(build);
+      } catch (IllegalCallerException denied) {
+        Module module = NativeLibrary.class.getModule();
+        throw unavailable(
+            "this JVM denies CLU native access; start it with --enable-native-access="
+                + (module.isNamed() ? module.getName() : "ALL-UNNAMED"));
+      }
       loaded = true;
     }
     checkVersion(build.getProperty("version"));
@@ -51,6 +58,15 @@ final class NativeLibrary {
   }
 
   private static void load(Properties build) {
+    // In two parts, because tools that relocate a package rewrite its name in strings too.
+    String ownPackage = String.join(".", "dev", "clu");
+    if (!NativeLibrary.class.getPackageName().equals(ownPackage)) {
+      throw unavailable(
+          "CLU's classes were moved to "
+              + NativeLibrary.class.getPackageName()
+              + ", where its native library can't find them; don't relocate "
+              + ownPackage);
+    }
     String chosen = Settings.get("clu.library.path");
     if (chosen != null) {
       try {

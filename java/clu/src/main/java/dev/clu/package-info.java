@@ -4,7 +4,8 @@
  * <p>These rules hold for every class here, and are not repeated on each method.
  *
  * <ul>
- *   <li><b>Threads.</b> Every object may be shared between threads.
+ *   <li><b>Threads.</b> Every object may be shared between threads, except a {@link
+ *       dev.clu.CLSelector}.
  *   <li><b>Lifetimes.</b> What owns a native resource is {@link AutoCloseable}, and is released by
  *       the garbage collector if it is forgotten. Objects may be closed twice and in any order. A
  *       close that races a call lets the call finish.

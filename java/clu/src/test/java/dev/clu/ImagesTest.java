@@ -127,7 +127,7 @@ class ImagesTest extends OnDevice {
     queue.launch(
         program.createKernel("layered"),
         ONE,
-        counting(clu.createImageArray(FLOATS, 2, 3, 2)),
+        counting(clu.createImage2DArray(FLOATS, 2, 3, 2)),
         nearest,
         out);
     assertThat(out.read()).containsExactly(8);

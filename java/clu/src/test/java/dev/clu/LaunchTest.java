@@ -127,6 +127,30 @@ class LaunchTest extends OnDevice {
   }
 
   @Test
+  void aRangeRoundsUpToWholeGroups() {
+    assertThat(CLRange.of(17, 32, 0).local(16, 16, 2).offset(1, 2, 3).roundUp())
+        .isEqualTo(CLRange.of(32, 32, 0).local(16, 16, 2).offset(1, 2, 3));
+    assertThatThrownBy(CLRange.of(7)::roundUp)
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessageContaining("local(...)");
+    assertThatThrownBy(CLRange.of(Long.MAX_VALUE).local(2)::roundUp)
+        .isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @Test
+  void localSizesAndRectanglesAreValues() {
+    assertThat(CLLocal.of(CLType.INT, 2))
+        .isEqualTo(CLLocal.bytes(8))
+        .hasSameHashCodeAs(CLLocal.bytes(8))
+        .isNotEqualTo(CLLocal.perWorkItem(8));
+    assertThat(CLRect.of(2, 3).in(2))
+        .isEqualTo(CLRect.of(2, 3, 1))
+        .hasSameHashCodeAs(CLRect.of(2, 3, 1))
+        .isNotEqualTo(CLRect.of(2, 3).at(0, 1))
+        .isNotEqualTo(CLRect.of(2, 3).in(4));
+  }
+
+  @Test
   void malformedRangesAreRefusedAtOnce() {
     assertThatThrownBy(() -> CLRange.of(-1)).isInstanceOf(IllegalArgumentException.class);
     assertThatThrownBy(() -> CLRange.of(4).local(0)).isInstanceOf(IllegalArgumentException.class);

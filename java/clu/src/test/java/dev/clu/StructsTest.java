@@ -68,6 +68,20 @@ class StructsTest extends OnDevice {
   }
 
   @Test
+  void anArrayOfRecordsMakesABuffer() {
+    record Pair(byte tag, float value) {}
+    Pair[] pairs = {new Pair((byte) 1, 2), new Pair((byte) 3, 4)};
+    try (CLBuffer<Pair[]> buffer = clu.createMem(pairs)) {
+      assertThat(buffer.getType().getSize()).isEqualTo(8);
+      assertThat(buffer.read()).isEqualTo(pairs);
+    }
+    assertThatThrownBy(() -> clu.createMem(new Record[] {pairs[0]}))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("Record");
+    assertThatThrownBy(() -> clu.createMem(new Pair[1])).isInstanceOf(NullPointerException.class);
+  }
+
+  @Test
   void manyRecordsMoveInPartsAndFill() {
     Pair[] pairs = IntStream.range(0, 600_000).mapToObj(i -> new Pair(i, -i)).toArray(Pair[]::new);
     CLBuffer<Pair[]> buffer = clu.createMem(CLType.of(Pair.class), pairs.length + 1);

@@ -77,10 +77,8 @@ public final class Workspace implements AutoCloseable {
   }
 
   /** Returns a buffer with a copy of {@code values}, as C structs. */
-  public <R extends Record> CLBuffer<R[]> structs(Class<R> type, R[] values) {
-    CLBuffer<R[]> buffer = own(clu.createMem(CLType.of(type), values.length));
-    buffer.write(values);
-    return buffer;
+  public <R extends Record> CLBuffer<R[]> structs(R[] values) {
+    return own(clu.createMem(values));
   }
 
   private <A> CLBuffer<A> own(CLBuffer<A> buffer) {
@@ -103,16 +101,12 @@ public final class Workspace implements AutoCloseable {
 
   /** Returns a range of whole groups that covers a list, and may reach beyond it. */
   public static CLRange covering(int count) {
-    int group = GROUP_WIDTH * GROUP_HEIGHT;
-    return CLRange.of((long) ceilDiv(count, group) * group).local(group);
+    return CLRange.of(count).local(GROUP_WIDTH * GROUP_HEIGHT).roundUp();
   }
 
   /** Returns a range of whole groups that covers a grid, and may reach beyond it. */
   public static CLRange covering(int width, int height) {
-    return CLRange.of(
-            (long) ceilDiv(width, GROUP_WIDTH) * GROUP_WIDTH,
-            (long) ceilDiv(height, GROUP_HEIGHT) * GROUP_HEIGHT)
-        .local(GROUP_WIDTH, GROUP_HEIGHT);
+    return CLRange.of(width, height).local(GROUP_WIDTH, GROUP_HEIGHT).roundUp();
   }
 
   /** Divides a number that isn't negative, rounding up. */

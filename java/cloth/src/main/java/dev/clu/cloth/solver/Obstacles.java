@@ -73,7 +73,7 @@ final class Obstacles {
     Stream.of(Kind.values()).forEach(kind -> byKind.put(kind, new ArrayList<>()));
     scene.world().colliders().forEach(this::add);
     Packed[] all = byKind.values().stream().flatMap(List::stream).toArray(Packed[]::new);
-    colliders = all.length > 0 ? workspace.structs(Packed.class, all) : null;
+    colliders = all.length > 0 ? workspace.structs(all) : null;
     distances = fields.isEmpty() ? null : join(workspace);
   }
 

@@ -88,12 +88,6 @@ public final class Solver implements AutoCloseable {
     }
   }
 
-  /** Advances to the end of a frame, and waits for it. */
-  public void advanceFrame() {
-    step(stepsLeftInFrame());
-    finish();
-  }
-
   /** Waits for the queued steps. */
   public void finish() {
     workspace.finish();

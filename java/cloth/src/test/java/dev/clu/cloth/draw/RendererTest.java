@@ -100,8 +100,8 @@ class RendererTest {
       assertThat(renderer.clothDepthAt(80, 60).orElseThrow()).isCloseTo(4, within(1e-4));
       solver.step(solver.timing().stepsPerFrame() * 11 / 4);
       assertThat(redness(renderer.draw(FROM_ABOVE, VIEW), 80, 60)).isGreaterThan(60);
-      solver.advanceFrame();
-      solver.advanceFrame();
+      solver.step(solver.stepsLeftInFrame());
+      solver.step(solver.stepsLeftInFrame());
       renderer.draw(FROM_ABOVE, VIEW);
       assertThat(renderer.clothDepthAt(80, 60)).isEmpty();
     }

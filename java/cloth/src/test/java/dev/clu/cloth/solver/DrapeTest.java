@@ -22,7 +22,7 @@ class DrapeTest {
   @EnumSource(StepKernel.class)
   void oneFramePutsParticlesWhereFloat64Does(StepKernel kernel) {
     try (Solver solver = new Solver(TestDevice.get(), DRAPE, kernel)) {
-      solver.advanceFrame();
+      solver.step(solver.stepsLeftInFrame());
       float[] positions = solver.positions();
       assertThat(Vec3.at(positions, 0).toFloats())
           .containsExactly(new float[] {-0.498580f, 0.598619f, -0.498946f}, within(2e-5f));

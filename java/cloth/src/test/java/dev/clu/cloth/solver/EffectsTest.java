@@ -38,7 +38,7 @@ class EffectsTest {
             "cloth = {size = 8, rotation = [0, 0, %d]}\nworld.gravity = [0, 0, 0]\nwind = {velocity = [1, 0, 0], gusts = 0, drag = 0, lift = 1}"
                 .formatted(degrees));
     try (Solver solver = TestScenes.start(scene)) {
-      solver.advanceFrame();
+      solver.step(solver.stepsLeftInFrame());
       double angle = Math.toRadians(degrees);
       double expected = -1.2 / (2 * 0.15) * Math.sin(angle) * Math.cos(angle) * Timing.FRAME;
       assertThat(Vec3.at(solver.velocities(), 27).y()).isCloseTo(expected, withinPercentage(8));

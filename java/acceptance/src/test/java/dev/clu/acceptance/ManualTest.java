@@ -1,0 +1,95 @@
+package dev.clu.acceptance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The manual's code compiles against the jar, and its links lead somewhere. */
+class ManualTest {
+  private static final String IMPORTS =
+      "import dev.clu.*; import java.nio.*; import java.time.*; import java.util.*;\n";
+
+  /** What the fragments take for granted. */
+  private static final String SURROUNDINGS =
+      """
+      class Surroundings {
+        static class Blur {}
+        CLU clu;
+        CLCommandQueue queue;
+        CLKernel blur, step;
+        CLRange range;
+        CLBuffer<float[]> buffer, in, out;
+        float[] input, output, origin, xs, ys;
+        int[] values, links;
+        int width, height, count;
+        void show(float[] result) {}
+        Duration timeMyBlur(CLU device) { return Duration.ZERO; }
+      }
+      """;
+
+  @TempDir Path folder;
+
+  @Test
+  void theFirstExampleRuns() throws Exception {
+    Shell shell = new Shell(folder);
+    String example = Manual.code(Manual.page("README.md"), "java").get(0);
+    Path source =
+        shell.write(
+            "First.java",
+            IMPORTS + "class First { public static void main(String[] args) {\n" + example + "}}");
+    assertThat(example).contains("// " + shell.runSource(source));
+  }
+
+  @Test
+  void everyFragmentOfTheManualAndTheJavadocCompiles() throws Exception {
+    List<String> fragments = new ArrayList<>();
+    for (Path page : Manual.pages()) {
+      fragments.addAll(Manual.code(page, "java"));
+    }
+    try (Stream<Path> sources =
+        Files.list(Project.ROOT.resolve("java/clu/src/main/java/dev/clu"))) {
+      for (Path source : sources.toList()) {
+        Manual.matches("(?s)<pre>\\{@code\n(.*?) \\* }</pre>", Files.readString(source))
+            .forEach(code -> fragments.add(code.replaceAll("(?m)^ *\\*", "")));
+      }
+    }
+    assertThat(fragments).hasSizeGreaterThan(10);
+    StringBuilder all =
+        new StringBuilder(IMPORTS + SURROUNDINGS + "class Fragments extends Surroundings {\n");
+    for (int i = 0; i < fragments.size(); i++) {
+      all.append("void fragment" + i + "() {\n" + fragments.get(i) + "}\n");
+    }
+    Shell shell = new Shell(folder);
+    assertThat(shell.run("javac", "-cp", Project.JAR, shell.write("Fragments.java", all + "}")))
+        .isEmpty();
+  }
+
+  @Test
+  void everyLinkLeadsToAFileAndAHeading() throws IOException {
+    for (Path page : Manual.pages()) {
+      for (String link : Manual.matches("]\\((?!https:)([^)]+)\\)", Files.readString(page))) {
+        String[] parts = link.split("#");
+        Path target = parts[0].isEmpty() ? page : page.resolveSibling(parts[0]);
+        assertThat(target).as("%s in %s", link, page).exists();
+        if (parts.length > 1) {
+          assertThat(anchors(target)).as("%s in %s", link, page).contains(parts[1]);
+        }
+      }
+    }
+  }
+
+  private static Stream<String> anchors(Path page) throws IOException {
+    return Manual.matches("(?m)^#+ (.*)", Files.readString(page)).stream()
+        .map(
+            heading ->
+                heading.toLowerCase(Locale.ROOT).replaceAll("[^\\w -]", "").replace(' ', '-'));
+  }
+}
