@@ -103,6 +103,8 @@ public final class CLCommandQueue implements AutoCloseable {
   /**
    * Queues {@link CLBuffer#read(long, Buffer)}, with a direct buffer in the native order or one
    * over an array.
+   *
+   * @throws IllegalArgumentException for any other, or one whose {@code Arena} can be closed
    */
   public CLEvent readAsync(CLBuffer<?> buffer, long offset, Buffer target, CLEvent... after) {
     return transferNio(true, buffer, offset, target, after);
@@ -132,6 +134,8 @@ public final class CLCommandQueue implements AutoCloseable {
   /**
    * Queues {@link CLBuffer#write(long, Buffer)}, with a direct buffer in the native order or one
    * over an array.
+   *
+   * @throws IllegalArgumentException for any other, or one whose {@code Arena} can be closed
    */
   public CLEvent writeAsync(CLBuffer<?> buffer, long offset, Buffer source, CLEvent... after) {
     return transferNio(false, buffer, offset, source, after);
@@ -228,6 +232,10 @@ public final class CLCommandQueue implements AutoCloseable {
       throw new IllegalArgumentException(
           "this NIO buffer's elements need converting, which only blocking transfers do; use a"
               + " direct one in the native order");
+    } else if (host.isDirect() && Arenas.canFree(nio)) {
+      throw new IllegalArgumentException(
+          "this NIO buffer's arena could be closed while the device uses it; use a blocking"
+              + " transfer, Arena.ofAuto() or createPinnedMemory");
     }
     return handle.use(this, id -> Commands.transfer(id, isRead, buffer, offset, host, after));
   }

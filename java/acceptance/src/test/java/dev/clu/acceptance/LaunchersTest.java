@@ -3,10 +3,8 @@ package dev.clu.acceptance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -16,22 +14,6 @@ class LaunchersTest {
   private static final String DENY = "--illegal-native-access=deny";
 
   @TempDir Path folder;
-
-  /** Returns this JDK or one beside it that restricts native access, or skips the test. */
-  private Shell onStrictJdk() throws IOException {
-    try (Stream<Path> jdks = Files.list(Project.JDK.getParent())) {
-      for (Path jdk : Stream.concat(Stream.of(Project.JDK), jdks).toList()) {
-        Path release = jdk.resolve("release");
-        if (Files.exists(release)
-            && Files.exists(jdk.resolve("bin/javac"))
-            && Manual.matches("JAVA_VERSION=\"(\\d+)", Files.readString(release)).stream()
-                .anyMatch(version -> Integer.parseInt(version) >= 24)) {
-          return new Shell(folder, jdk);
-        }
-      }
-    }
-    return org.junit.jupiter.api.Assumptions.abort("needs JDK 24 or later");
-  }
 
   /** Compiles an example as a module, and returns the module path. */
   private static String compileModule(Shell shell, String example) throws Exception {
@@ -82,7 +64,7 @@ class LaunchersTest {
 
   @Test
   void theDocumentedFlagsGrantNativeAccess() throws Exception {
-    Shell shell = onStrictJdk();
+    Shell shell = Shell.onRecentJdk(folder);
     assertThat(
             shell.run(
                 "java",
@@ -108,13 +90,14 @@ class LaunchersTest {
   @Test
   void deniedNativeAccessNamesTheFlag() throws Exception {
     assertThat(
-            onStrictJdk().runTo(1, "java", DENY, "-cp", Project.JAR, Project.example("VectorAdd")))
+            Shell.onRecentJdk(folder)
+                .runTo(1, "java", DENY, "-cp", Project.JAR, Project.example("VectorAdd")))
         .contains("CLUnavailableException", Shell.NATIVE_ACCESS);
   }
 
   @Test
   void theCommandsGrantNativeAccessThemselves() throws Exception {
-    Shell shell = onStrictJdk();
+    Shell shell = Shell.onRecentJdk(folder);
     assertThat(shell.run(Project.DIST.resolve("bin/clu"), "info"))
         .contains("OpenCL")
         .doesNotContain("WARNING");

@@ -2,6 +2,7 @@ package dev.clu.acceptance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +20,22 @@ record Shell(Path folder, Path jdk) {
 
   Shell(Path folder) {
     this(folder, Project.JDK);
+  }
+
+  /** Uses JDK 24 or later, from this JDK or those beside it, or else skips the test. */
+  static Shell onRecentJdk(Path folder) throws IOException {
+    try (Stream<Path> jdks = Files.list(Project.JDK.getParent())) {
+      for (Path jdk : Stream.concat(Stream.of(Project.JDK), jdks).toList()) {
+        Path release = jdk.resolve("release");
+        if (Files.exists(release)
+            && Files.exists(jdk.resolve("bin/javac"))
+            && Manual.matches("JAVA_VERSION=\"(\\d+)", Files.readString(release)).stream()
+                .anyMatch(version -> Integer.parseInt(version) >= 24)) {
+          return new Shell(folder, jdk);
+        }
+      }
+    }
+    return abort("needs JDK 24 or later");
   }
 
   Path write(String name, String text) throws IOException {
