@@ -16,7 +16,7 @@ use crate::error::Called;
 use crate::fail;
 use crate::info::Info;
 use crate::queue::Queue;
-use crate::sub_buffer::{self, SubBuffers};
+use crate::sub_buffer::SubBuffers;
 use crate::transfer::{self, Direction, Host};
 
 /// What may be done with memory: by kernels, or for a mapping by the host.
@@ -67,7 +67,7 @@ impl Storage {
     }
 
     /// Waits for the work that the driver has been given on it. Work that has failed has ended too.
-    fn wait_for_driver(&self) {
+    pub(crate) fn wait_for_driver(&self) {
         self.other_queues()
             .iter()
             .chain([&self.home])
@@ -195,14 +195,7 @@ impl Buffer {
         let origin = self.origin + offset;
         let is_whole = self.sub_buffer.is_none() && size == self.size;
         let sub_buffer = (size > 0 && !is_whole)
-            .then(|| {
-                self.storage.sub_buffers.lock().get(
-                    self.home().device(),
-                    origin..origin + size,
-                    || self.storage.wait_for_driver(),
-                    || sub_buffer::create(self, origin, size),
-                )
-            })
+            .then(|| self.storage.sub_buffers.lock().get(self, origin..origin + size))
             .transpose()?;
         Ok(Arc::new(Self {
             sub_buffer,

@@ -3,6 +3,7 @@
 //! Whatever a driver might answer with a crash is checked here first. Each object holds an `Arc`
 //! of what it was made from, so objects can be dropped in any order and from any thread.
 
+mod alias;
 pub mod argument;
 mod backlog;
 mod binary;

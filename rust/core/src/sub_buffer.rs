@@ -1,4 +1,4 @@
-//! The sub-buffers of one allocation.
+//! The sub-buffers of one allocation. PoCL gets an [`alias`] in place of each.
 //!
 //! NVIDIA's driver corrupts its own memory if kernels use sub-buffers that overlap, in whatever order
 //! they are made and freed. So there no two that overlap ever exist at once. One that has been closed
@@ -13,31 +13,40 @@ use opencl3::device::CL_DEVICE_MEM_BASE_ADDR_ALIGN;
 use opencl3::memory::{CL_BUFFER_CREATE_TYPE_REGION, create_sub_buffer};
 use opencl3::types::cl_buffer_region;
 
+use crate::alias;
 use crate::buffer::Buffer;
-use crate::device::Device;
 use crate::driver::{Kind, Owned};
 use crate::error::Called;
 use crate::fail;
 
-/// By their first byte, with their end. They don't overlap.
 #[derive(Default)]
-pub(crate) struct SubBuffers(BTreeMap<usize, (usize, Arc<Owned>)>);
+pub(crate) struct SubBuffers {
+    /// On NVIDIA, all that exist, by their first byte and with their end. They don't overlap.
+    kept: BTreeMap<usize, (usize, Arc<Owned>)>,
+    /// On PoCL, where the allocation lies, once that has been asked.
+    address: Option<usize>,
+}
 
 impl SubBuffers {
-    /// The sub-buffer for `range`, from `create` unless one has been kept. `wait` sees the allocation's work end.
-    pub(crate) fn get(
-        &mut self,
-        device: &Device,
-        range: Range<usize>,
-        wait: impl FnOnce(),
-        create: impl FnOnce() -> Result<Owned>,
-    ) -> Result<Arc<Owned>> {
-        if !device.platform().is_nvidia() {
-            return create().map(Arc::new);
+    /// What kernels are given for a checked range of the allocation that `parent` is part of.
+    pub(crate) fn get(&mut self, parent: &Buffer, range: Range<usize>) -> Result<Arc<Owned>> {
+        check_alignment(parent, range.start)?;
+        if alias::is_needed(&parent.context) {
+            let address = self.address.map_or_else(|| alias::address_of(parent), Ok)?;
+            self.address = Some(address);
+            // SAFETY: the range is inside the allocation.
+            unsafe { alias::create(parent, address + range.start, range.len()) }.map(Arc::new)
+        } else if parent.home().device().platform().is_nvidia() {
+            self.get_disjoint(parent, range)
+        } else {
+            create(parent, &range).map(Arc::new)
         }
+    }
+
+    fn get_disjoint(&mut self, parent: &Buffer, range: Range<usize>) -> Result<Arc<Owned>> {
         let mut in_the_way = Vec::new();
         for (&start, (end, handle)) in
-            self.0.range(..range.end).rev().take_while(|(_, (end, _))| *end > range.start)
+            self.kept.range(..range.end).rev().take_while(|(_, (end, _))| *end > range.start)
         {
             if (start..*end) == range {
                 return Ok(handle.clone());
@@ -50,21 +59,20 @@ impl SubBuffers {
             in_the_way.push(start);
         }
         if !in_the_way.is_empty() {
-            wait();
-            in_the_way.iter().for_each(|start| drop(self.0.remove(start)));
+            parent.storage.wait_for_driver();
+            in_the_way.iter().for_each(|start| drop(self.kept.remove(start)));
         }
-        let handle = Arc::new(create()?.uncounted());
-        self.0.insert(range.start, (range.end, handle.clone()));
+        let handle = Arc::new(create(parent, &range)?.uncounted());
+        self.kept.insert(range.start, (range.end, handle.clone()));
         Ok(handle)
     }
 
     pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.kept.is_empty()
     }
 }
 
-/// Has the driver make one, for a checked range of the allocation that `parent` is part of.
-pub(crate) fn create(parent: &Buffer, origin: usize, size: usize) -> Result<Owned> {
+fn check_alignment(parent: &Buffer, origin: usize) -> Result<()> {
     for device in parent.context.devices() {
         device.require_version(110, "a sub-buffer")?;
         let alignment = (device.number(CL_DEVICE_MEM_BASE_ADDR_ALIGN) as usize / 8).max(1);
@@ -76,7 +84,11 @@ pub(crate) fn create(parent: &Buffer, origin: usize, size: usize) -> Result<Owne
             );
         }
     }
-    let region = cl_buffer_region { origin, size };
+    Ok(())
+}
+
+fn create(parent: &Buffer, range: &Range<usize>) -> Result<Owned> {
+    let region = cl_buffer_region { origin: range.start, size: range.len() };
     // SAFETY: the region is inside the buffer, and the new buffer's reference is ours.
     unsafe {
         create_sub_buffer(

@@ -123,6 +123,22 @@ class MemoryTest extends OnDevice {
   }
 
   @Test
+  void aSliceCanBeMadeWhileItsParentIsMappedAndKeepsItsMemoryThroughALaunch() {
+    int length = 1 << 24;
+    CLBuffer<float[]> whole = clu.createMem(CLType.FLOAT, 256 + length);
+    CLBuffer<float[]> sums = clu.createMem(CLType.FLOAT, length);
+    CLBuffer<float[]> tail;
+    try (CLMapping mapping = whole.map(0, 257, CLAccess.READ_WRITE)) {
+      tail = whole.slice(256, length);
+      mapping.getBytes().asFloatBuffer().put(256, 3);
+    }
+    queue.launch(saxpy(), CLRange.of(length), 2f, tail, sums);
+    tail.close();
+    whole.close();
+    assertThat(sums.read()).startsWith(6, 0).endsWith(0);
+  }
+
+  @Test
   void aViewSeesTheSameBytes() {
     CLBuffer<float[]> floats = clu.createMem(new float[] {1, 2, 3});
     floats.as(CLType.INT).write(1, new int[] {Float.floatToIntBits(9)}, 0, 1);

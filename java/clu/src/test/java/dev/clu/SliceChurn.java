@@ -5,49 +5,61 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Random;
 
 /**
- * Threads launch on slices that overlap those they have just closed, with work still queued. Takes
- * the number of slices that each makes.
+ * Threads launch on slices that overlap those they have just closed, with work still queued, in
+ * buffers of their own and in one that they share. Takes the number of slices that each makes.
  */
 final class SliceChurn {
   private static final int THREADS = 4;
   private static final int LENGTH = 1024;
+  private static final int SLICES_PER_ROUND = 50;
 
   /** In ints; any device can align it. */
   private static final int ALIGNMENT = 256;
 
+  private final CLU clu = CLU.open();
+  private final CLProgram program =
+      clu.createProgram(CLSource.of("add.cl", RandomCalls.SOURCE)).build();
+  private final CLBuffer<int[]> shared = clu.createMem(CLType.INT, THREADS * LENGTH);
+
   public static void main(String[] args) {
-    int rounds = Integer.parseInt(args[0]) / 100;
-    try (CLU clu = CLU.open();
-        CLKernel add = clu.createKernelFromString(RandomCalls.SOURCE, "add.cl", "add")) {
-      Threads.run(
-          THREADS,
-          number -> {
-            Random random = new Random(number);
-            for (int round = 0; round < rounds; round++) {
-              churnOneBuffer(clu, add, random);
-            }
-          });
-    }
+    SliceChurn churn = new SliceChurn();
+    Threads.run(THREADS, thread -> churn.run(thread, Integer.parseInt(args[0])));
     System.out.println("right");
   }
 
-  private static void churnOneBuffer(CLU clu, CLKernel add, Random random) {
-    int[] model = new int[LENGTH];
-    try (CLBuffer<int[]> whole = clu.createMem(model)) {
-      for (int i = 0; i < 100; i++) {
-        int offset = ALIGNMENT * random.nextInt(LENGTH / ALIGNMENT);
-        int count = 1 + random.nextInt(LENGTH - offset);
-        try (CLBuffer<int[]> slice = whole.slice(offset, count)) {
-          clu.getCommandQueue().launch(add, OnDevice.ONE, slice, count, i);
-          if (random.nextBoolean()) {
-            clu.getCommandQueue().launch(add, OnDevice.ONE, whole, LENGTH, 0);
-          }
-        }
-        for (int j = offset; j < offset + count; j++) {
-          model[j] += i;
+  private void run(int thread, int slices) {
+    Random random = new Random(thread);
+    CLKernel add = program.createKernel("add");
+    for (int made = 0; made < slices; made += 2 * SLICES_PER_ROUND) {
+      try (CLBuffer<int[]> own = clu.createMem(CLType.INT, LENGTH)) {
+        churn(own, 0, add, random);
+        // The launch outlives the slice and its parent.
+        try (CLBuffer<int[]> last = own.slice(ALIGNMENT, ALIGNMENT)) {
+          clu.getCommandQueue().launch(add, OnDevice.ONE, last, ALIGNMENT, 1);
         }
       }
-      assertThat(whole.read()).isEqualTo(model);
+      churn(shared, thread * LENGTH, add, random);
     }
+  }
+
+  private void churn(CLBuffer<int[]> whole, int start, CLKernel add, Random random) {
+    int[] model = new int[LENGTH];
+    whole.write(start, model, 0, LENGTH);
+    for (int i = 0; i < SLICES_PER_ROUND; i++) {
+      int offset = ALIGNMENT * random.nextInt(LENGTH / ALIGNMENT);
+      int count = 1 + random.nextInt(LENGTH - offset);
+      try (CLBuffer<int[]> slice = whole.slice(start + offset, count)) {
+        clu.getCommandQueue().launch(add, OnDevice.ONE, slice, count, i);
+        if (random.nextBoolean()) {
+          clu.getCommandQueue().launch(add, OnDevice.ONE, whole, 0, 0);
+        }
+      }
+      for (int j = offset; j < offset + count; j++) {
+        model[j] += i;
+      }
+    }
+    int[] actual = new int[LENGTH];
+    whole.read(start, actual, 0, LENGTH);
+    assertThat(actual).isEqualTo(model);
   }
 }
