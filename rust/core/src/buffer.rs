@@ -65,20 +65,14 @@ impl Storage {
     fn other_queues(&self) -> Vec<Arc<Queue>> {
         self.visited.lock().iter().filter_map(Weak::upgrade).collect()
     }
-
-    /// Waits for the work that the driver has been given on it. Work that has failed has ended too.
-    pub(crate) fn wait_for_driver(&self) {
-        self.other_queues()
-            .iter()
-            .chain([&self.home])
-            .for_each(|queue| drop(queue.finish_submitted()));
-    }
 }
 
 impl Drop for Storage {
+    /// Sub-buffers that were kept are freed only once their work has ended. Work that has failed has ended too.
     fn drop(&mut self) {
         if !self.sub_buffers.get_mut().is_empty() {
-            self.wait_for_driver();
+            let others = self.other_queues();
+            others.iter().chain([&self.home]).for_each(|queue| drop(queue.finish_submitted()));
         }
     }
 }

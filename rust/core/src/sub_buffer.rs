@@ -1,8 +1,9 @@
 //! The sub-buffers of one allocation. PoCL gets an [`alias`] in place of each.
 //!
 //! NVIDIA's driver corrupts its own memory if kernels use sub-buffers that overlap, in whatever order
-//! they are made and freed. So there no two that overlap ever exist at once. One that has been closed
-//! may still have work queued, so it is kept until it is in the way, and serves again until then.
+//! they are made and freed. Nor can one be freed to make room: the driver finishes that later, on a
+//! thread of its own, and a new one that overlaps it still crashes about once in a million times.
+//! So there they last as long as their allocation, and serve again for the same range.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -44,23 +45,13 @@ impl SubBuffers {
     }
 
     fn get_disjoint(&mut self, parent: &Buffer, range: Range<usize>) -> Result<Arc<Owned>> {
-        let mut in_the_way = Vec::new();
-        for (&start, (end, handle)) in
-            self.kept.range(..range.end).rev().take_while(|(_, (end, _))| *end > range.start)
-        {
-            if (start..*end) == range {
-                return Ok(handle.clone());
-            } else if Arc::strong_count(handle) > 1 {
-                fail!(
-                    Unsupported,
-                    "bytes {range:?} overlap an open slice of bytes {start}..{end}, which crashes NVIDIA's driver; close that first, or give the kernel an offset"
-                );
-            }
-            in_the_way.push(start);
-        }
-        if !in_the_way.is_empty() {
-            parent.storage.wait_for_driver();
-            in_the_way.iter().for_each(|start| drop(self.kept.remove(start)));
+        match self.kept.range(..range.end).next_back() {
+            Some((&start, (end, handle))) if (start..*end) == range => return Ok(handle.clone()),
+            Some((start, (end, _))) if *end > range.start => fail!(
+                Unsupported,
+                "bytes {range:?} overlap an earlier slice of bytes {start}..{end}, which crashes NVIDIA's driver; keep to the same slices of a buffer, or give the kernel an offset"
+            ),
+            _ => {}
         }
         let handle = Arc::new(create(parent, &range)?.uncounted());
         self.kept.insert(range.start, (range.end, handle.clone()));

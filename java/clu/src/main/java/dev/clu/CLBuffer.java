@@ -190,7 +190,8 @@ public final class CLBuffer<A> implements AutoCloseable {
    * Returns a buffer over {@code count} of these elements. Both must be closed, in any order.
    *
    * @throws IllegalArgumentException if the device can't align the start; the message has the rule
-   * @throws UnsupportedOperationException on NVIDIA, if it overlaps another slice that is open
+   * @throws UnsupportedOperationException on NVIDIA, if it overlaps a different slice that was ever
+   *     made of this memory
    * @throws IndexOutOfBoundsException if the elements are not all inside the buffer
    */
   public CLBuffer<A> slice(long offset, long count) {

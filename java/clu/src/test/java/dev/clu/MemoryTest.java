@@ -104,17 +104,19 @@ class MemoryTest extends OnDevice {
   }
 
   @Test
-  void overlappingSlicesWorkOrAreRefusedUntilOneIsClosed() {
+  void overlappingSlicesWorkOrAreRefused() {
     CLKernel saxpy = saxpy();
     CLBuffer<float[]> whole = clu.createMem(CLType.FLOAT, 600);
     whole.fill(new float[] {1});
     CLBuffer<float[]> outer = whole.slice(0, 400);
     queue.launch(saxpy, CLRange.of(400), 1f, outer, outer);
     if (clu.getDevice().getPlatform().getName().contains("NVIDIA")) {
+      outer.close();
       assertThatThrownBy(() -> whole.slice(256, 100))
           .isInstanceOf(UnsupportedOperationException.class)
-          .hasMessageStartingWith("bytes 1024..1424 overlap an open slice of bytes 0..1600");
-      outer.close();
+          .hasMessageStartingWith("bytes 1024..1424 overlap an earlier slice of bytes 0..1600");
+      assertThat(whole.slice(0, 400).read()).containsOnly(2);
+      return;
     }
     CLBuffer<float[]> inner = whole.slice(256, 100);
     queue.launch(saxpy, CLRange.of(100), 1f, inner, inner);

@@ -27,7 +27,7 @@ final class Referee {
       call.run();
     } catch (RuntimeException e) {
       if (e instanceof UnsupportedOperationException
-          && e.getMessage().contains("overlap an open slice")) {
+          && e.getMessage().contains("overlap an earlier slice")) {
         return false;
       }
       boolean isExcused = e instanceof IllegalStateException && isEnding.getAsBoolean();

@@ -61,7 +61,7 @@ class StressTest {
   }
 
   @Test
-  void slicesMayOverlapThoseThatWereJustClosed() throws Exception {
+  void slicesMayBeClosedWhileTheyAndTheirParentAreInUse() throws Exception {
     String slices = ChildJvm.IS_LONG ? "40000" : "1000";
     assertThat(new ChildJvm(folder, SliceChurn.class).run(slices).succeeded()).isEqualTo("right");
   }
