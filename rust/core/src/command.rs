@@ -154,6 +154,7 @@ impl Queue {
             );
         }
         self.unless_empty(size, after, move |queue, Slots { count, waits, event }| {
+            let _shared = queue.context().gate.read();
             call!(clEnqueueCopyBuffer(
                 queue.raw(),
                 source.root(),
@@ -184,6 +185,7 @@ impl Queue {
         let (from_origin, to_origin) =
             ([source.origin() + from_span.start, 0, 0], [target.origin() + to_span.start, 0, 0]);
         self.unless_empty(from_span.len(), after, move |queue, Slots { count, waits, event }| {
+            let _shared = queue.context().gate.read();
             call!(clEnqueueCopyBufferRect(
                 queue.raw(),
                 source.root(),

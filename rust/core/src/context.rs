@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 use opencl3::context::context::{CL_CONTEXT_PLATFORM, create_context};
 use opencl3::types::cl_context;
+use parking_lot::RwLock;
 
 use crate::device::Device;
 use crate::driver::{Kind, Owned};
@@ -18,6 +19,9 @@ use crate::staging::Staging;
 pub struct Context {
     /// First, so that it is freed while the context is alive.
     pub(crate) staging: Staging,
+    /// Shared while the driver is given a command on memory, and held alone while NVIDIA's makes
+    /// a [sub-buffer](crate::sub_buffer). Nothing else may be locked under it.
+    pub(crate) gate: RwLock<()>,
     handle: Owned,
     devices: Vec<&'static Device>,
     pub(crate) executables: SharedExecutables,
@@ -47,6 +51,7 @@ impl Context {
         let handle = unsafe { Owned::new(Kind::Context, raw) };
         Ok(Arc::new(Self {
             staging: Staging::default(),
+            gate: RwLock::default(),
             handle,
             devices,
             executables: SharedExecutables::default(),

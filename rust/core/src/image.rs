@@ -202,6 +202,7 @@ impl Image {
         Region { origin, extent }: Region,
         pixels: &mut [u8],
     ) -> Result<()> {
+        let _shared = queue.context().gate.read();
         let (queue, image, extent, host) =
             (queue.raw(), self.memory.raw(), extent.as_ptr(), pixels.as_mut_ptr().cast());
         match direction {

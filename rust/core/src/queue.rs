@@ -112,11 +112,15 @@ impl Queue {
         QUEUES.lock().iter().filter_map(Weak::upgrade).collect()
     }
 
+    /// The live queues of `context`.
+    pub(crate) fn of(context: &Arc<Context>) -> Vec<Arc<Self>> {
+        Self::all().into_iter().filter(|queue| Arc::ptr_eq(&queue.context, context)).collect()
+    }
+
     /// Waits for the work on the queues of `context`, or of all contexts, and reports the first
     /// failure. Work that waits for a user event stays queued: the caller may be the one to complete it.
     pub fn settle_all(context: Option<&Arc<Context>>) -> Result<()> {
-        let mut queues = Self::all();
-        queues.retain(|queue| context.is_none_or(|context| Arc::ptr_eq(&queue.context, context)));
+        let queues = context.map_or_else(Self::all, Self::of);
         progress::wait_until(|| !queues.iter().any(|queue| queue.backlog.can_proceed(queue)));
         let results: Vec<_> = queues.iter().map(|queue| queue.finish_submitted()).collect();
         results.into_iter().collect()

@@ -1,9 +1,9 @@
 //! The sub-buffers of one allocation. PoCL gets an [`alias`] in place of each.
 //!
-//! NVIDIA's driver corrupts its own memory if kernels use sub-buffers that overlap, in whatever order
-//! they are made and freed. Nor can one be freed to make room: the driver finishes that later, on a
-//! thread of its own, and a new one that overlaps it still crashes about once in a million times.
-//! So there they last as long as their allocation, and serve again for the same range.
+//! NVIDIA's driver corrupts its own memory in two cases. One is kernels using sub-buffers that overlap.
+//! The other is a sub-buffer being made while other threads' commands run, even on other buffers. And
+//! it frees them late, on a thread of its own, so one can't safely be freed to make room. There they
+//! are therefore disjoint, made while the context is idle, and kept as long as their allocation.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -16,9 +16,11 @@ use opencl3::types::cl_buffer_region;
 
 use crate::alias;
 use crate::buffer::Buffer;
+use crate::context::Context;
 use crate::driver::{Kind, Owned};
 use crate::error::Called;
 use crate::fail;
+use crate::queue::Queue;
 
 #[derive(Default)]
 pub(crate) struct SubBuffers {
@@ -53,7 +55,7 @@ impl SubBuffers {
             ),
             _ => {}
         }
-        let handle = Arc::new(create(parent, &range)?.uncounted());
+        let handle = Arc::new(while_idle(&parent.context, || create(parent, &range))?.uncounted());
         self.kept.insert(range.start, (range.end, handle.clone()));
         Ok(handle)
     }
@@ -61,6 +63,14 @@ impl SubBuffers {
     pub(crate) fn is_empty(&self) -> bool {
         self.kept.is_empty()
     }
+}
+
+/// Runs `action` once the driver has ended all of the context's work, and holds off any more.
+fn while_idle<T>(context: &Arc<Context>, action: impl FnOnce() -> T) -> T {
+    let _alone = context.gate.write();
+    // Work that has failed has ended too.
+    Queue::of(context).iter().for_each(|queue| drop(queue.finish_submitted()));
+    action()
 }
 
 fn check_alignment(parent: &Buffer, origin: usize) -> Result<()> {

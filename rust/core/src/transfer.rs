@@ -131,6 +131,7 @@ pub(crate) fn fill(
     pattern: &[u8],
     Slots { count, waits, event }: Slots,
 ) -> Result<()> {
+    let _shared = queue.context().gate.read();
     call!(clEnqueueFillBuffer(
         queue.raw(),
         buffer.root(),
@@ -153,6 +154,7 @@ impl Transfer<'_> {
             (self.queue.raw(), self.buffer.root(), slots.event.is_null().into());
         let (start, size, host) =
             (self.buffer.origin() + self.offset + at, bytes.len(), bytes.as_mut_ptr().cast());
+        let _shared = self.queue.context().gate.read();
         match self.direction {
             Direction::ToHost => call!(clEnqueueReadBuffer(
                 queue,

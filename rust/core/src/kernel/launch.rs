@@ -130,6 +130,7 @@ impl LockedKernel<'_> {
         let range = &launch.range;
         let offset = if range.offset == [0; 3] { ptr::null() } else { range.offset.as_ptr() };
         let local = range.local.as_ref().map_or(ptr::null(), |local| local.as_ptr());
+        let _shared = queue.context().gate.read();
         call!(clEnqueueNDRangeKernel(
             queue.raw(),
             self.raw(),

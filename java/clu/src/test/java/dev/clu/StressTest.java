@@ -62,7 +62,7 @@ class StressTest {
 
   @Test
   void slicesMayBeClosedWhileTheyAndTheirParentAreInUse() throws Exception {
-    String slices = ChildJvm.IS_LONG ? "40000" : "1000";
+    String slices = ChildJvm.IS_LONG ? "100000" : "10000";
     assertThat(new ChildJvm(folder, SliceChurn.class).run(slices).succeeded()).isEqualTo("right");
   }
 
