@@ -20,7 +20,7 @@ pub struct Context {
     /// First, so that it is freed while the context is alive.
     pub(crate) staging: Staging,
     /// Shared while the driver is given a command on memory, and held alone while NVIDIA's makes
-    /// a [sub-buffer](crate::sub_buffer). Nothing else may be locked under it.
+    /// a [sub-buffer](crate::sub_buffer). It is the last lock that a command takes.
     pub(crate) gate: RwLock<()>,
     handle: Owned,
     devices: Vec<&'static Device>,

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * event for the caller to close. An array or NIO buffer is read or filled when its command runs, so
  * leave it alone until the event is done.
  *
- * <p>Thread-safe. A CLU's default queue is borrowed, and any other is its creator's to close; use
- * after that, or after the CLU is shut down, is an {@link IllegalStateException}.
+ * <p>Thread-safe. A CLU's default queue is borrowed, and ends with it. Any other is its creator's
+ * to close. Use after that is an {@link IllegalStateException}.
  */
 @SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.
 public final class CLCommandQueue implements AutoCloseable {
