@@ -16,7 +16,6 @@ use crate::device::DeviceType;
 use crate::driver::{Kind, Owned, call};
 use crate::error::Called;
 use crate::mapping;
-use crate::queue::event_of;
 
 pub(crate) fn is_needed(context: &Context) -> bool {
     context
@@ -30,7 +29,7 @@ pub(crate) fn address_of(buffer: &Buffer) -> Result<usize> {
     let _only_mapping = buffer.storage.transfer_mapping.lock();
     let (queue, root) = (buffer.home(), buffer.root());
     let start = mapping::map(queue, root, Access::ReadOnly, 0, 1)?;
-    event_of(&[], |slots| mapping::unmap(queue.raw(), root, start, slots))?.wait()?;
+    mapping::unmap_and_wait(queue, root, start)?;
     Ok(start.expose_provenance())
 }
 

@@ -14,7 +14,7 @@ use crate::device::DeviceType;
 use crate::driver::{call, create};
 use crate::error::Called;
 use crate::fail;
-use crate::queue::{Queue, Slots};
+use crate::queue::{Queue, Slots, event_of};
 use crate::transfer::{self, Direction};
 
 /// Maps a checked range, and waits. With [`Access::WriteOnly`], the old contents may be gone.
@@ -59,6 +59,11 @@ pub(crate) fn unmap(
         slots.event
     ))
     .called("clEnqueueUnmapMemObject")
+}
+
+/// Does [`unmap`], and waits for that command alone.
+pub(crate) fn unmap_and_wait(queue: &Queue, memory: cl_mem, start: *mut u8) -> Result<()> {
+    event_of(&[], |slots| unmap(queue.raw(), memory, start, slots))?.wait()
 }
 
 /// A mapping whose memory stays valid until it is dropped, even after [`Mapping::close`]: Java can't

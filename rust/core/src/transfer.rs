@@ -24,7 +24,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::buffer::{Access, Buffer};
 use crate::driver::call;
 use crate::error::Called;
-use crate::queue::{Queue, Slots, event_of};
+use crate::queue::{Queue, Slots};
 use crate::{mapping, pinned};
 
 /// Up to this size, a second copy costs less than mapping or staging.
@@ -209,9 +209,7 @@ impl Transfer<'_> {
         // SAFETY: the mapping is `size` bytes long until the unmap.
         let copied =
             exchange(self.direction, host, 0, unsafe { slice::from_raw_parts_mut(start, size) });
-        let unmapped =
-            event_of(&[], |slots| mapping::unmap(self.queue.raw(), memory, start, slots))?;
-        unmapped.wait().and(copied)
+        mapping::unmap_and_wait(self.queue, memory, start).and(copied)
     }
 }
 

@@ -8,7 +8,6 @@ import dev.clu.CLU;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,17 +26,6 @@ public final class Workspace implements AutoCloseable {
   public Workspace(Device device) {
     this.device = device;
     clu = device.clu();
-  }
-
-  /** Makes the owner of a new workspace. If that fails, what it had allocated is freed. */
-  public static <T> T handTo(Device device, Function<Workspace, T> owner) {
-    Workspace workspace = new Workspace(device);
-    try {
-      return owner.apply(workspace);
-    } catch (RuntimeException | OutOfMemoryError e) {
-      workspace.close();
-      throw e;
-    }
   }
 
   public Device device() {

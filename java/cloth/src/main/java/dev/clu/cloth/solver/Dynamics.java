@@ -28,8 +28,13 @@ final class Dynamics implements AutoCloseable {
 
   static Dynamics create(
       Device device, Scene scene, State state, Obstacles obstacles, StepKernel kernel) {
-    return Workspace.handTo(
-        device, workspace -> new Dynamics(workspace, scene, state, obstacles, kernel));
+    Workspace workspace = new Workspace(device);
+    try {
+      return new Dynamics(workspace, scene, state, obstacles, kernel);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      workspace.close();
+      throw e;
+    }
   }
 
   private Dynamics(
