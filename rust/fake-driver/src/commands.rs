@@ -3,9 +3,11 @@
 
 use std::ffi::{CStr, c_char};
 use std::time::Duration;
-use std::{slice, thread};
+use std::{mem, slice, thread};
 
-use crate::objects::{Handle, new};
+use opencl_sys::{CL_INVALID_VALUE, CL_SUCCESS};
+
+use crate::objects::{COMPLETED_EVENT, Destructor, Handle, new};
 use crate::status;
 
 type Unused = usize;
@@ -16,6 +18,15 @@ fn created(function: &str, error: Option<&mut i32>, object: Handle) -> Option<Ha
         *error = code;
     }
     (code == 0).then_some(object)
+}
+
+/// Returns the status of an enqueue call, and on success gives the caller the event it asked for.
+fn enqueued(function: &str, event: Option<&mut Handle>) -> i32 {
+    let code = status(function);
+    if let (CL_SUCCESS, Some(event)) = (code, event) {
+        *event = *COMPLETED_EVENT;
+    }
+    code
 }
 
 pub extern "C" fn create_context(
@@ -85,6 +96,34 @@ pub extern "C" fn release() -> i32 {
     status("clRelease")
 }
 
+/// Calls the buffer's destructor callbacks, newest first. The driver has no `clRetainMemObject`, so
+/// the first release is the last.
+pub extern "C" fn release_buffer(buffer: Handle) -> i32 {
+    let code = release();
+    if code == CL_SUCCESS {
+        let destructors = mem::take(&mut *buffer.destructors());
+        destructors.into_iter().rev().for_each(|(destructor, data)| destructor(buffer, data));
+    }
+    code
+}
+
+pub extern "C" fn set_destructor(
+    buffer: Handle,
+    destructor: Option<Destructor>,
+    data: usize,
+) -> i32 {
+    let Some(destructor) = destructor else { return CL_INVALID_VALUE };
+    let code = status("clSetMemObjectDestructorCallback");
+    if code == CL_SUCCESS {
+        buffer.destructors().push((destructor, data));
+    }
+    code
+}
+
+pub extern "C" fn retain_event() -> i32 {
+    status("clRetainEvent")
+}
+
 pub extern "C" fn set_argument() -> i32 {
     status("clSetKernelArg")
 }
@@ -104,11 +143,14 @@ pub extern "C" fn read(
     offset: usize,
     size: usize,
     to: *mut u8,
+    _: u32,
+    _: Unused,
+    event: Option<&mut Handle>,
 ) -> i32 {
     // SAFETY: the caller has room for `size` bytes.
     unsafe { slice::from_raw_parts_mut(to, size) }
         .copy_from_slice(&buffer.data()[offset..][..size]);
-    status("clEnqueueReadBuffer")
+    enqueued("clEnqueueReadBuffer", event)
 }
 
 pub extern "C" fn write(
@@ -118,10 +160,17 @@ pub extern "C" fn write(
     offset: usize,
     size: usize,
     from: *const u8,
+    _: u32,
+    _: Unused,
+    event: Option<&mut Handle>,
 ) -> i32 {
     // SAFETY: the caller passes `size` bytes.
     buffer.data()[offset..][..size].copy_from_slice(unsafe { slice::from_raw_parts(from, size) });
-    status("clEnqueueWriteBuffer")
+    enqueued("clEnqueueWriteBuffer", event)
+}
+
+pub extern "C" fn marker(_: Handle, event: Option<&mut Handle>) -> i32 {
+    if event.is_none() { CL_INVALID_VALUE } else { enqueued("clEnqueueMarker", event) }
 }
 
 /// Always fails, which leaves CLU to move large arrays without staging memory.

@@ -1,7 +1,10 @@
 //! The driver's objects, which are never freed, and the dispatch table that each starts with.
 
 use std::env;
+use std::mem::offset_of;
 use std::sync::{LazyLock, Mutex};
+
+use opencl_sys::cl_icd::cl_icd_dispatch;
 
 use crate::commands as c;
 use crate::queries as q;
@@ -15,7 +18,11 @@ pub struct Object {
     pub devices: Vec<Handle>,
     /// A buffer's contents, or a kernel's or program's source.
     pub data: Mutex<Vec<u8>>,
+    /// A buffer's destructor callbacks, each with its user data, oldest first.
+    destructors: Mutex<Vec<(Destructor, usize)>>,
 }
+
+pub type Destructor = extern "C" fn(Handle, usize);
 
 pub type Handle = &'static Object;
 
@@ -29,12 +36,17 @@ fn with_devices(name: &str, devices: Vec<Handle>, data: Vec<u8>) -> Handle {
         name: name.to_owned(),
         devices,
         data: Mutex::new(data),
+        destructors: Mutex::default(),
     }))
 }
 
 impl Object {
     pub fn data(&self) -> std::sync::MutexGuard<'_, Vec<u8>> {
         self.data.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
+    }
+
+    pub fn destructors(&self) -> std::sync::MutexGuard<'_, Vec<(Destructor, usize)>> {
+        self.destructors.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
     }
 }
 
@@ -49,42 +61,51 @@ pub static PLATFORMS: LazyLock<Vec<Handle>> = LazyLock::new(|| {
     env::var("FAKE_PLATFORMS").unwrap_or_default().split(';').map(platform).collect()
 });
 
+/// The event of every command but a launch. Those commands complete before their call returns.
+pub static COMPLETED_EVENT: LazyLock<Handle> = LazyLock::new(|| new("completed", Vec::new()));
+
 /// The functions at their places in `cl_icd_dispatch`.
 static DISPATCH: LazyLock<[usize; 256]> = LazyLock::new(|| {
-    let functions: [(usize, *const ()); 29] = [
-        (1, q::platform_info as _),
-        (2, q::device_ids as _),
-        (3, q::device_info as _),
-        (4, c::create_context as _),
-        (7, c::release as _),
-        (9, c::create_queue as _),
-        (10, c::release as _),
-        (11, c::release as _),
-        (14, c::create_buffer as _),
-        (18, c::release as _),
-        (26, c::create_program as _),
-        (29, c::release as _),
-        (30, c::build_program as _),
-        (33, q::build_info as _),
-        (34, c::create_kernel as _),
-        (37, c::release as _),
-        (38, c::set_argument as _),
-        (39, q::kernel_info as _),
-        (40, q::work_group_info as _),
-        (41, c::wait as _),
-        (42, q::event_info as _),
-        (44, c::release as _),
-        (46, c::flush as _),
-        (47, c::finish as _),
-        (48, c::read as _),
-        (49, c::write as _),
-        (56, c::map as _),
-        (59, c::launch as _),
-        (65, crate::clGetExtensionFunctionAddress as _),
-    ];
     let mut table = [0; 256];
-    for (index, function) in functions {
-        table[index] = function as usize;
+    macro_rules! set {
+        ($($entry:ident: $function:path,)*) => {
+            $(table[offset_of!(cl_icd_dispatch, $entry) / size_of::<usize>()] =
+                $function as *const () as usize;)*
+        };
+    }
+    set! {
+        clGetPlatformInfo: q::platform_info,
+        clGetDeviceIDs: q::device_ids,
+        clGetDeviceInfo: q::device_info,
+        clCreateContext: c::create_context,
+        clReleaseContext: c::release,
+        clCreateCommandQueue: c::create_queue,
+        clRetainCommandQueue: c::release,
+        clReleaseCommandQueue: c::release,
+        clCreateBuffer: c::create_buffer,
+        clReleaseMemObject: c::release_buffer,
+        clSetMemObjectDestructorCallback: c::set_destructor,
+        clCreateProgramWithSource: c::create_program,
+        clReleaseProgram: c::release,
+        clBuildProgram: c::build_program,
+        clGetProgramBuildInfo: q::build_info,
+        clCreateKernel: c::create_kernel,
+        clReleaseKernel: c::release,
+        clSetKernelArg: c::set_argument,
+        clGetKernelInfo: q::kernel_info,
+        clGetKernelWorkGroupInfo: q::work_group_info,
+        clWaitForEvents: c::wait,
+        clGetEventInfo: q::event_info,
+        clRetainEvent: c::retain_event,
+        clReleaseEvent: c::release,
+        clFlush: c::flush,
+        clFinish: c::finish,
+        clEnqueueReadBuffer: c::read,
+        clEnqueueWriteBuffer: c::write,
+        clEnqueueMapBuffer: c::map,
+        clEnqueueNDRangeKernel: c::launch,
+        clEnqueueMarker: c::marker,
+        clGetExtensionFunctionAddress: crate::clGetExtensionFunctionAddress,
     }
     table
 });
