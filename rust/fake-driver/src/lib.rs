@@ -1,5 +1,10 @@
-//! An OpenCL 1.1 driver that runs no kernels and has the faults that real drivers won't show on
-//! demand. Its dispatch table has no later entry points, so calling one crashes.
+//! Two fakes for the tests, in one library: a faulty driver, and a GPU made of PoCL.
+//!
+//! # The faulty driver
+//!
+//! Listed in an `.icd` file, the library is an OpenCL 1.1 driver that runs no kernels and has the
+//! faults that real drivers won't show on demand. Its dispatch table has no later entry points, so
+//! calling one crashes.
 //!
 //! | Variable | Effect |
 //! |---|---|
@@ -10,10 +15,29 @@
 //! A device's name is its behaviour: `crash` and `hang` do so at a launch, `nocompile` fails each
 //! build, `fail` ends each launch with an error that only its event's status shows, `malformed` has
 //! no readable version, and any other leaves its buffers as they were.
+//!
+//! # The fake GPU
+//!
+//! Named in `OPENCL_LAYERS`, the library is a layer between the loader and PoCL, on Linux. Kernels
+//! really run, but PoCL's CPU device looks and behaves like a GPU with memory of its own:
+//!
+//! - A new buffer is full of garbage.
+//! - A mapping is a copy, and touching it after its unmap has completed crashes the process.
+//! - A non-blocking read or write touches the host's memory only when it is waited for, or after
+//!   20 ms, so reusing that memory early gives wrong data.
+//! - Sub-buffers may be released at any time, which PoCL 7's own don't survive.
+//!
+//! | Variable | Effect |
+//! |---|---|
+//! | `FAKE_GPU=generic` | The platform is of an unknown vendor. |
+//! | `FAKE_GPU=nvidia` | The platform is `NVIDIA CUDA`, and what corrupts that driver aborts the process with a message; `gpu/nvidia.rs` has the rules. |
+//! | `FAKE_GPU_COUNTS` | If set, a line at exit tells how often the driver was asked for what; `gpu/counts.rs` has the names. |
 
 #![allow(non_snake_case, reason = "the exports have OpenCL's names")]
 
 mod commands;
+#[cfg(target_os = "linux")]
+mod gpu;
 mod objects;
 mod queries;
 

@@ -9,7 +9,7 @@ const INVALID_VALUE: i32 = -30;
 const GPU: u64 = 4;
 
 /// Copies `items` to where the caller wants them.
-fn give<T: Copy, N: TryFrom<usize>>(
+pub fn give<T: Copy, N: TryFrom<usize>>(
     items: &[T],
     room: usize,
     to: *mut T,
@@ -25,19 +25,19 @@ fn give<T: Copy, N: TryFrom<usize>>(
     0
 }
 
-fn answer(value: Option<Vec<u8>>, room: usize, to: *mut u8, size: Option<&mut usize>) -> i32 {
+pub fn answer(value: Option<Vec<u8>>, room: usize, to: *mut u8, size: Option<&mut usize>) -> i32 {
     value.map_or(INVALID_VALUE, |value| give(&value, room, to, size))
 }
 
-fn text(text: &str) -> Option<Vec<u8>> {
+pub fn text(text: &str) -> Option<Vec<u8>> {
     Some([text.as_bytes(), &[0]].concat())
 }
 
-fn int(value: u32) -> Option<Vec<u8>> {
+pub fn int(value: u32) -> Option<Vec<u8>> {
     Some(value.to_ne_bytes().into())
 }
 
-fn longs(values: &[u64]) -> Option<Vec<u8>> {
+pub fn longs(values: &[u64]) -> Option<Vec<u8>> {
     Some(values.iter().flat_map(|value| value.to_ne_bytes()).collect())
 }
 
