@@ -82,6 +82,7 @@ final class ChildJvm {
     Files.writeString(vendors.resolve("0-fake.icd"), System.getProperty("fake.driver") + "\n");
     return env("OCL_ICD_VENDORS", vendors + "/")
         .env("OCL_ICD_FILENAMES", null)
+        .env("OPENCL_LAYERS", null)
         .env("OCL_ICD_PLATFORM_SORT", "none")
         .env("CLU_DEVICE", null)
         .env("FAKE_PLATFORMS", platforms);
@@ -99,6 +100,16 @@ final class ChildJvm {
       }
     }
     return this;
+  }
+
+  /**
+   * Makes PoCL act as the child's GPU, with the personality {@code generic} or {@code nvidia}; see
+   * {@code rust/fake-driver}.
+   */
+  ChildJvm onFakeGpu(String personality) {
+    return env("OPENCL_LAYERS", System.getProperty("fake.driver"))
+        .env("FAKE_GPU", personality)
+        .env("CLU_DEVICE", null);
   }
 
   /** Starts the child with its output going to {@code log}. */

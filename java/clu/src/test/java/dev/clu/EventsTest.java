@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -261,6 +262,7 @@ class EventsTest extends OnDevice {
   }
 
   @Test
+  @Tag("pocl")
   void eachDeviceOfAContextHasItsQueueAndHeldWorkDoesNotStopTheExit(@TempDir Path folder)
       throws Exception {
     ChildJvm child =

@@ -11,6 +11,7 @@ import dev.clu.CLSampler.Filter;
 import java.util.Arrays;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Images and samplers. */
@@ -134,6 +135,7 @@ class ImagesTest extends OnDevice {
   }
 
   @Test
+  @Tag("pocl")
   void theTypedefsThatPoclMisreadsAreRefusedThere() {
     try (CLU pocl = CLU.open(CLDevice.find("Portable Computing Language"))) {
       for (String type : new String[] {"sampler_t", "read_only image2d_t"}) {
