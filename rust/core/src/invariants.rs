@@ -49,6 +49,9 @@ pub fn signature(bytes: &[u8]) {
     assert!(size.is_none_or(|size| size.is_power_of_two() && size <= 128));
     if let Ok(options) = Options::parse(&text) {
         assert!(!options.rest.contains('\0'));
+        // The driver's part has no `-I` option left in it, and reads back as itself.
+        let second = Options::parse(&options.rest).unwrap();
+        assert_eq!(second, Options { folders: Vec::new(), rest: options.rest });
     }
 }
 
