@@ -38,14 +38,16 @@ class ManualTest {
   @TempDir Path folder;
 
   @Test
-  void theFirstExampleRuns() throws Exception {
+  void theFirstExamplePrintsWhatItsCommentSays() throws Exception {
     Shell shell = new Shell(folder);
     String example = Manual.code(Manual.page("README.md"), "java").get(0);
     Path source =
         shell.write(
             "First.java",
             IMPORTS + "class First { public static void main(String[] args) {\n" + example + "}}");
-    assertThat(example).contains("// " + shell.runSource(source));
+    List<String> promised = Manual.matches("println\\(.*\\); // (.+)", example);
+    assertThat(promised).isNotEmpty();
+    assertThat(shell.runSource(source).lines()).containsExactlyElementsOf(promised);
   }
 
   @Test
