@@ -97,13 +97,18 @@ class LifetimesTest extends OnDevice {
     CLKernel saxpy = saxpy();
     for (int round = 0; round < 100; round++) {
       CLBuffer<float[]> buffer = clu.createMem(CLType.FLOAT, 50_000);
+      buffer.fill(new float[] {1});
       Threads.run(
           3,
           thread -> {
             try {
               for (int i = 0; i < 5; i++) {
                 queue.launch(saxpy, ONE, 1f, buffer, buffer);
-                assertThat(buffer.read()[0]).isZero();
+                // Each launch, from any thread, doubles the first element and leaves the rest.
+                float[] values = buffer.read();
+                assertThat(values[0]).isGreaterThanOrEqualTo(2 << i);
+                assertThat(Integer.bitCount((int) values[0])).isOne();
+                assertThat(values[values.length - 1]).isOne();
                 if (thread == 0) {
                   buffer.close();
                 }
