@@ -132,8 +132,10 @@ class EffectsTest {
             .replace("build_up = 1.5", "");
     try (Solver solver = TestScenes.start(TestScenes.parse(text))) {
       solver.step(60 * solver.timing().stepsPerFrame() + 1);
+      solver.requireFinite();
       float[] first = solver.positions();
       solver.reset();
+      assertThat(solver.positions()).as("the start").isNotEqualTo(first);
       solver.step(60 * solver.timing().stepsPerFrame() + 1);
       assertThat(solver.positions()).isEqualTo(first);
     }

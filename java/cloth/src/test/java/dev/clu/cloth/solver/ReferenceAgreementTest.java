@@ -75,8 +75,10 @@ class ReferenceAgreementTest {
   void resetRepeatsTheSameBits(StepKernel kernel) {
     try (Solver solver = new Solver(TestDevice.get(), crumpled(37, World.Contact.SOLID), kernel)) {
       solver.step(101);
+      solver.requireFinite();
       float[] first = solver.positions();
       solver.reset();
+      assertThat(solver.positions()).as("the start").isNotEqualTo(first);
       solver.step(101);
       assertThat(solver.positions()).isEqualTo(first);
     }
