@@ -2,6 +2,8 @@ package dev.clu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -69,14 +71,17 @@ class BinariesTest extends OnDevice {
   }
 
   @Test
-  void spirvRunsWhereTheDeviceTakesItAndIsRefusedElsewhere() {
-    if (device.supports(CLDevice.Feature.SPIRV)) {
-      assertThat(stored(clu.createProgramFromSpirv(storeInSpirv()).build(), 8)).isEqualTo(8);
-    } else {
-      assertThatThrownBy(() -> clu.createProgramFromSpirv(storeInSpirv()))
-          .isInstanceOf(UnsupportedOperationException.class)
-          .hasMessageContaining("SPIR-V");
-    }
+  void spirvRunsOnADeviceThatTakesIt() {
+    assumeTrue(device.supports(CLDevice.Feature.SPIRV), "the device doesn't take SPIR-V");
+    assertThat(stored(clu.createProgramFromSpirv(storeInSpirv()).build(), 8)).isEqualTo(8);
+  }
+
+  @Test
+  void spirvIsRefusedOnADeviceThatDoesNotTakeIt() {
+    assumeFalse(device.supports(CLDevice.Feature.SPIRV), "the device takes SPIR-V");
+    assertThatThrownBy(() -> clu.createProgramFromSpirv(storeInSpirv()))
+        .isInstanceOf(UnsupportedOperationException.class)
+        .hasMessageContaining("SPIR-V");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.clu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
@@ -205,13 +206,17 @@ class MemoryTest extends OnDevice {
   }
 
   @Test
-  void offsetsPast2GibWorkOrTheLimitIsNamed() {
+  void aBufferPastTheDevicesLimitIsRefusedAndTheLimitIsNamed() {
+    long limit = clu.getDevice().getMaxAllocationSize();
+    assertThatThrownBy(() -> clu.createMem(CLType.BYTE, limit + 1))
+        .hasMessageContaining("the largest buffer");
+  }
+
+  @Test
+  void offsetsPast2GibWork() {
     long length = (1L << 31) + 4096;
-    if (clu.getDevice().getMaxAllocationSize() < length) {
-      assertThatThrownBy(() -> clu.createMem(CLType.BYTE, length))
-          .hasMessageContaining("the largest buffer");
-      return;
-    }
+    assumeTrue(
+        clu.getDevice().getMaxAllocationSize() >= length, "the device has no buffers over 2 GiB");
     try (CLBuffer<byte[]> big = clu.createMem(CLType.BYTE, length)) {
       big.write(length - 3, new byte[] {1, 2}, 0, 2);
       queue.launch(
