@@ -3,6 +3,7 @@ package dev.clu;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -12,9 +13,16 @@ import org.junit.jupiter.params.provider.CsvSource;
 class ExitTest {
   @TempDir Path folder;
 
-  /** Ends with a first launch, or another thread's builds, in flight. */
+  /** Seeds the delays before each exit, so that every run tries the same ones. */
+  private static final long SEED = 1;
+
+  /**
+   * Ends with a first launch, or another thread's builds, in flight. Its arguments are how to end,
+   * and the milliseconds to wait first. It prints the delay, so that any failure reports it.
+   */
   static final class Leaver {
     public static void main(String[] args) throws InterruptedException {
+      System.out.println("delay " + args[1] + " ms");
       CLU clu = CLU.open();
       if (args[0].equals("building")) {
         Thread builder =
@@ -26,16 +34,16 @@ class ExitTest {
                 });
         builder.setDaemon(true);
         builder.start();
-        Thread.sleep(System.nanoTime() % 900);
       } else {
         launch(clu);
-        Thread.sleep(System.nanoTime() % 60);
       }
+      Thread.sleep(Integer.parseInt(args[1]));
       if (!args[0].equals("return")) {
         System.exit(7);
       }
     }
 
+    /** The time in the source keeps it out of every cache, so each call really compiles. */
     static void launch(CLU clu) {
       String source =
           "kernel void k(global float* x) { x[0] = sin(x[1]) + " + System.nanoTime() + ".0f; }";
@@ -56,12 +64,15 @@ class ExitTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"return, 0", "exit, 7", "building, 7"})
-  void workInFlightDoesNotCrashTheExit(String how, int status) throws Exception {
+  @CsvSource({"return, 0, 60", "exit, 7, 60", "building, 7, 900"})
+  void workInFlightDoesNotCrashTheExit(String how, int status, int maxDelayMillis)
+      throws Exception {
+    Random delays = new Random(SEED);
     for (int start = 0; start < ChildJvm.starts(); start++) {
       ChildJvm child =
           new ChildJvm(folder, Leaver.class).env("POCL_CACHE_DIR", folder.resolve("pocl"));
-      assertThat(child.run(how).exitedWith(status)).isEmpty();
+      String delay = String.valueOf(delays.nextInt(maxDelayMillis));
+      assertThat(child.run(how, delay).exitedWith(status)).isEqualTo("delay " + delay + " ms");
     }
   }
 
