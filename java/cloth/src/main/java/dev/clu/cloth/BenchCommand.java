@@ -1,11 +1,16 @@
 package dev.clu.cloth;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.gson.FormattingStyle;
+import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonObject;
+import com.google.gson.stream.JsonWriter;
 import dev.clu.cloth.bench.Benchmark;
 import dev.clu.cloth.device.Device;
 import dev.clu.cloth.draw.Viewport;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
@@ -39,7 +44,7 @@ final class BenchCommand implements Callable<Integer> {
   @Mixin private final SharedOptions options = new SharedOptions();
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
     ParseResult before = spec.parent().commandLine().getParseResult();
     if (!before.matchedArgs().isEmpty()) {
       throw new ParameterException(spec.commandLine(), "'bench' must come first, then its options");
@@ -51,10 +56,7 @@ final class BenchCommand implements Callable<Integer> {
       } else if (options.size != null) {
         out.println(measureAsJson(device, options.size));
       } else {
-        out.println(
-            sizes(device).stream()
-                .map(size -> measureAsJson(device, size))
-                .collect(joining(",\n  ", "[\n  ", "\n]")));
+        out.println(measureAllAsJson(device));
       }
     }
     return 0;
@@ -100,21 +102,37 @@ final class BenchCommand implements Callable<Integer> {
     }
   }
 
+  /** Measures every size, and returns a JSON array with one object on each line. */
+  private String measureAllAsJson(Device device) throws IOException {
+    StringWriter text = new StringWriter();
+    try (JsonWriter array = new JsonWriter(text)) {
+      array.setFormattingStyle(FormattingStyle.PRETTY);
+      array.beginArray();
+      for (int size : sizes(device)) {
+        array.jsonValue(measureAsJson(device, size));
+      }
+      array.endArray();
+    }
+    return text.toString();
+  }
+
+  /** Measures one size, and returns a JSON object on one line. */
   private static String measureAsJson(Device device, int size) {
     Benchmark.Result result = Benchmark.measure(device, size);
-    String name =
-        device.info().getName().replaceAll("\\p{Cntrl}", " ").replaceAll("[\"\\\\]", "\\\\$0");
-    return String.format(
-        Locale.ROOT,
-        "{\"device\": \"%s\", \"size\": %d, \"particleStepsPerSecond\": %.0f, "
-            + "\"plainParticleStepsPerSecond\": %.0f, \"copyBytesPerSecond\": %.0f%s}",
-        name,
-        result.size(),
-        result.solver(),
-        result.plain(),
-        result.copyBytes(),
-        result.javaLoop().isPresent()
-            ? ", \"javaParticleStepsPerSecond\": " + Math.round(result.javaLoop().getAsDouble())
-            : "");
+    JsonObject object = new JsonObject();
+    object.addProperty("device", device.info().getName().replaceAll("\\p{Cntrl}", " "));
+    object.addProperty("size", result.size());
+    object.addProperty("particleStepsPerSecond", Math.round(result.solver()));
+    object.addProperty("plainParticleStepsPerSecond", Math.round(result.plain()));
+    object.addProperty("copyBytesPerSecond", Math.round(result.copyBytes()));
+    result
+        .javaLoop()
+        .ifPresent(speed -> object.addProperty("javaParticleStepsPerSecond", Math.round(speed)));
+    Gson oneLine =
+        new GsonBuilder()
+            .setFormattingStyle(FormattingStyle.COMPACT.withSpaceAfterSeparators(true))
+            .disableHtmlEscaping()
+            .create();
+    return oneLine.toJson(object);
   }
 }
