@@ -2,41 +2,57 @@
 //! LibreOffice ignores them. Users keep these files, so every later release must read them.
 
 use std::collections::HashMap;
+use std::io;
 
 use anyhow::Result;
-use quick_xml::Reader;
-use quick_xml::escape::{escape, unescape};
-use quick_xml::events::Event;
+use quick_xml::escape::unescape;
+use quick_xml::events::{BytesDecl, BytesText, Event};
+use quick_xml::{Reader, Writer};
 
 use super::profile::{Entry, FILE_ERROR, PROFILE_FILE_ERROR, Profile, Score};
 use crate::error::Fault;
 use crate::fail;
 
+/// Returns the text of a profile's file.
 pub(crate) fn format(profile: &Profile) -> String {
-    let devices: String = profile.entries.iter().map(format_entry).collect();
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<profile>\n{}{devices}</profile>\n",
-        element(" ", "version", &profile.version)
-    )
+    let mut writer = Writer::new_with_indent(Vec::new(), ' ', 1);
+    write_profile(&mut writer, profile).expect("writing to memory can't fail");
+    String::from_utf8(writer.into_inner()).expect("only UTF-8 was written") + "\n"
 }
 
-fn format_entry(entry: &Entry) -> String {
-    let mut fields = vec![("type", if entry.is_native { "native" } else { "opencl" }.to_owned())];
+fn write_profile(writer: &mut Writer<Vec<u8>>, profile: &Profile) -> io::Result<()> {
+    writer.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
+    writer.create_element("profile").write_inner_content(|writer| {
+        write_field(writer, "version", &profile.version)?;
+        for entry in &profile.entries {
+            writer
+                .create_element("device")
+                .write_inner_content(|writer| write_entry(writer, entry))?;
+        }
+        Ok(())
+    })?;
+    Ok(())
+}
+
+/// Writes the children of one `<device>`.
+fn write_entry(writer: &mut Writer<Vec<u8>>, entry: &Entry) -> io::Result<()> {
+    write_field(writer, "type", if entry.is_native { "native" } else { "opencl" })?;
     if !entry.is_native {
-        fields.extend([("name", entry.name.clone()), ("driver", entry.driver.clone())]);
+        write_field(writer, "name", &entry.name)?;
+        write_field(writer, "driver", &entry.driver)?;
     }
     // To a reader that doesn't know `<measured>`, an unmeasured device must not look fast.
     let score = entry.score.clone().unwrap_or(Score::failed(""));
-    fields
-        .push(("time", if score.time.is_finite() { score.time.to_string() } else { "max".into() }));
-    fields.push(("errors", score.errors.to_string()));
-    let has_reason = score.reason.contains(|c: char| !c.is_whitespace() && !is_unwritable(c));
-    fields.extend(has_reason.then_some(("reason", score.reason)));
-    fields.extend(entry.score.is_none().then(|| ("measured", "false".into())));
-    format!(
-        " <device>\n{} </device>\n",
-        fields.iter().map(|(name, text)| element("  ", name, text)).collect::<String>()
-    )
+    let time = if score.time.is_finite() { score.time.to_string() } else { "max".into() };
+    write_field(writer, "time", &time)?;
+    write_field(writer, "errors", &score.errors.to_string())?;
+    if score.reason.contains(|c: char| !c.is_whitespace() && !is_unwritable(c)) {
+        write_field(writer, "reason", &score.reason)?;
+    }
+    if entry.score.is_none() {
+        write_field(writer, "measured", "false")?;
+    }
+    Ok(())
 }
 
 /// XML has no way to write most control characters.
@@ -44,9 +60,11 @@ fn is_unwritable(c: char) -> bool {
     (c < ' ' && c != '\n' && c != '\t') || c == '\u{FFFE}' || c == '\u{FFFF}'
 }
 
-fn element(indent: &str, name: &str, text: &str) -> String {
+/// Writes an element that holds only text.
+fn write_field(writer: &mut Writer<Vec<u8>>, name: &str, text: &str) -> io::Result<()> {
     let text = text.replace(is_unwritable, " ");
-    format!("{indent}<{name}>{}</{name}>\n", escape(text.trim()))
+    writer.create_element(name).write_text_content(BytesText::new(text.trim()))?;
+    Ok(())
 }
 
 /// An element's children that hold text, by name.
