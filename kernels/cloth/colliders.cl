@@ -19,34 +19,34 @@ typedef struct {
 typedef struct {
   Vec3 normal;
   real gap;  // negative inside the margin
-} Approach;
+} Proximity;
 
-INLINE Approach away_from_core(constant Collider* collider, Vec3 offset) {
+INLINE Proximity away_from_core(constant Collider* collider, Vec3 offset) {
   const real distance_squared = length_squared3(offset);
   const real inverse_distance = rsqrt(distance_squared);
-  const Approach approach = {scale3(offset, inverse_distance),
-                             distance_squared * inverse_distance - collider->margin};
-  return approach;
+  const Proximity proximity = {scale3(offset, inverse_distance),
+                               distance_squared * inverse_distance - collider->margin};
+  return proximity;
 }
 
-INLINE Approach to_sphere(constant Collider* sphere, Vec3 position) {
+INLINE Proximity to_sphere(constant Collider* sphere, Vec3 position) {
   return away_from_core(sphere, sub3(position, splat3(sphere->origin)));
 }
 
-INLINE Approach to_capsule(constant Collider* capsule, Vec3 position) {
+INLINE Proximity to_capsule(constant Collider* capsule, Vec3 position) {
   const Vec3 offset = sub3(position, splat3(capsule->origin)), axis = splat3(capsule->vector);
   const real along = smaller(larger(dot3(offset, axis) * capsule->scale, 0.0f), 1.0f);
   return away_from_core(capsule, add_scaled3(offset, axis, -along));
 }
 
-INLINE Approach to_plane(constant Collider* plane, Vec3 position) {
+INLINE Proximity to_plane(constant Collider* plane, Vec3 position) {
   const Vec3 normal = splat3(plane->vector);
-  const Approach approach = {normal,
-                             dot3(sub3(position, splat3(plane->origin)), normal) - plane->margin};
-  return approach;
+  const Proximity proximity = {normal,
+                               dot3(sub3(position, splat3(plane->origin)), normal) - plane->margin};
+  return proximity;
 }
 
-INLINE Approach to_box(constant Collider* box, Vec3 position) {
+INLINE Proximity to_box(constant Collider* box, Vec3 position) {
   const Vec3 offset = sub3(position, splat3(box->origin));
   real along[3], beyond[3];
 #pragma unroll
@@ -62,9 +62,9 @@ INLINE Approach to_box(constant Collider* box, Vec3 position) {
     const real share = beyond[k] >= depth ? beyond[k] - depth + 1e-9f : (real)0.0f;
     out = add_scaled3(out, splat3(box->axes + 3 * k), along[k] < 0.0f ? -share : share);
   }
-  Approach approach = away_from_core(box, out);
-  approach.gap += depth;
-  return approach;
+  Proximity proximity = away_from_core(box, out);
+  proximity.gap += depth;
+  return proximity;
 }
 
 // The slope of a distance field in xyz, and the distance in w, both trilinear. Beyond the lattice
@@ -94,7 +94,7 @@ static float4 sample_field(constant Collider* field, global const float* distanc
 }
 
 // The normal is zero where the mesh is too far away to have one.
-INLINE Approach to_field(constant Collider* field, global const float* distances, Vec3 position) {
+INLINE Proximity to_field(constant Collider* field, global const float* distances, Vec3 position) {
   Lanes x = {position.x}, y = {position.y}, z = {position.z}, distance;
   for (int i = 0; i < WIDTH; i++) {
     const float4 sample = sample_field(field, distances, (float3)(x.at[i], y.at[i], z.at[i]));
@@ -104,9 +104,9 @@ INLINE Approach to_field(constant Collider* field, global const float* distances
     distance.at[i] = sample.w;
   }
   const Vec3 slope = vec3(x.all, y.all, z.all);
-  const Approach approach = {scale3(slope, rsqrt(length_squared3(slope))),
-                             distance.all - field->margin};
-  return approach;
+  const Proximity proximity = {scale3(slope, rsqrt(length_squared3(slope))),
+                               distance.all - field->margin};
+  return proximity;
 }
 
 #endif

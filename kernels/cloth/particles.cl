@@ -33,8 +33,8 @@ static inline float3 towards(global const float* state, Layout layout, float3 p,
                              int row, float torn_length) {
   const int place = state_index(clamp(column, 0, layout.columns - 1),
                                 clamp(row, 0, layout.rows - 1), layout.pitch);
-  const float3 way = position_at(state, place, layout) - p;
-  return inner(way, way) < torn_length * torn_length ? way : 0.0f;
+  const float3 offset = position_at(state, place, layout) - p;
+  return inner(offset, offset) < torn_length * torn_length ? offset : 0.0f;
 }
 
 // The direction of the cloth's front at a particle; zero if it has none.

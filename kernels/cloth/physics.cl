@@ -36,20 +36,20 @@ typedef struct {
 // All that stays the same through a pass. A pointer is null if the scene lacks its feature.
 typedef struct {
   Layout layout;
-  Constants is;
+  Constants constants;
   constant Collider* colliders;
   global const float* distances;  // of all fields
   global const float* mobility;   // a plane for each row: 0 at a pin, and 1 elsewhere
   global const float* intact;     // for each spring: 0 if it has broken, and else 1
-} Setting;
+} StepInput;
 
-// Every stepping kernel starts with these parameters, and makes its Setting of them.
+// Every stepping kernel starts with these parameters, and makes its StepInput of them.
 #define STEP_PARAMETERS                                                                       \
   global const float* restrict from, global float* restrict to, Layout layout,                \
       Constants constants, constant Collider* colliders,                                      \
       global const float* restrict distances, global const float* restrict mobility,          \
       global const float* restrict intact
-#define SETTING {layout, constants, colliders, distances, mobility, intact}
+#define STEP_INPUT {layout, constants, colliders, distances, mobility, intact}
 
 // The tension of the spring between a and b, divided by its length: it accelerates b by this times
 // (a.position - b.position), and a by the opposite.
@@ -61,27 +61,28 @@ INLINE real tension(Spring spring, Particle a, Particle b) {
   return spring.rate - (spring.preload - spring.damping * parting_speed) * inverse_length;
 }
 
-INLINE real unless_torn(const Setting* in, int spring, real tension) {
+INLINE real unless_torn(const StepInput* in, int spring, real tension) {
   return HAS_TEARS ? tension * LOAD(in->intact + spring) : tension;
 }
 
 // The spring of a grid that is filed in a plane.
-INLINE Spring spring_in(const Setting* in, int plane) {
-  if (plane == ACROSS || plane == UP) return in->is.stretch;
-  return plane == RISING || plane == FALLING ? in->is.shear : in->is.bend;
+INLINE Spring spring_in(const StepInput* in, int plane) {
+  if (plane == ACROSS || plane == UP) return in->constants.stretch;
+  return plane == RISING || plane == FALLING ? in->constants.shear : in->constants.bend;
 }
 
 // The tension of the spring of a grid that is filed in `plane` under (column, row).
 //
 // With HAS_HINGES, a bend spring has the rate -k, and stands for a hinge together with 2k of the
 // rate of each link that it spans. A link at the rim is in one hinge fewer than the others.
-INLINE real grid_tension(const Setting* in, int plane, int column, int row, Particle a, Particle b) {
+INLINE real grid_tension(const StepInput* in, int plane, int column, int row, Particle a,
+                         Particle b) {
   const Layout layout = in->layout;
   real t = tension(spring_in(in, plane), a, b);
   if (HAS_HINGES && (plane == ACROSS || plane == UP)) {
     const real link = plane == ACROSS ? (float)column + LANE_NUMBERS : (real)(row - 1);
     const real last = (plane == ACROSS ? layout.columns : layout.rows) - 2;
-    const real lacking = 2.0f * in->is.bend.rate;
+    const real lacking = 2.0f * in->constants.bend.rate;
     t += (link == 0.0f ? lacking : (real)0.0f) + (link == last ? lacking : (real)0.0f);
   }
   const int filed = state_index(clamp(column, 0, layout.pitch - WIDTH),
@@ -91,7 +92,7 @@ INLINE real grid_tension(const Setting* in, int plane, int column, int row, Part
 
 // Adds the pull on p, which is at (column, row), of its spring to `other`, if they are `joined`. Both
 // ends of a spring compute the same terms, so a compiler that sees both computes them once.
-INLINE Vec3 pulled_towards(const Setting* in, Vec3 acceleration, int column, int row, int across,
+INLINE Vec3 pulled_towards(const StepInput* in, Vec3 acceleration, int column, int row, int across,
                            int down, bool joined, Particle p, Particle other) {
   const bool leads = down > 0 || (down == 0 && across > 0);
   const Particle a = leads ? other : p, b = leads ? p : other;
@@ -106,16 +107,16 @@ INLINE Vec3 pulled(Vec3 acceleration, Vec3 position, Vec3 other_end, real tensio
   return add_scaled3(acceleration, sub3(other_end, position), tension);
 }
 
-INLINE Vec3 gravity(const Setting* in) {
-  return vec3(in->is.gravity[0], in->is.gravity[1], in->is.gravity[2]);
+INLINE Vec3 gravity(const StepInput* in) {
+  return vec3(in->constants.gravity[0], in->constants.gravity[1], in->constants.gravity[2]);
 }
 
 // The velocity that a collider allows a particle.
-INLINE Vec3 touch(const Setting* in, constant Collider* collider, Approach at, Vec3 velocity) {
+INLINE Vec3 collide(const StepInput* in, constant Collider* collider, Proximity at, Vec3 velocity) {
   const real outward = dot3(velocity, at.normal);
 #if SOLID_CONTACT
   // The particle may close the gap in this step and no more, so no speed takes it through.
-  const real least_outward = -larger(at.gap * in->is.step_rate, -ESCAPE_SPEED);
+  const real least_outward = -larger(at.gap * in->constants.step_rate, -ESCAPE_SPEED);
   const real impulse = larger(least_outward - outward, 0.0f);
   // Coulomb friction takes up to friction * impulse from the sliding velocity. When that is all of
   // it, the particle stands exactly still.
@@ -129,24 +130,26 @@ INLINE Vec3 touch(const Setting* in, constant Collider* collider, Approach at, V
 
 // A mesh may be concave, so a normal alone can't keep a fast particle out. It is also slowed to
 // move no further than the mesh is away.
-INLINE Vec3 touch_field(const Setting* in, constant Collider* field, Vec3 position, Vec3 velocity) {
-  const Approach at = to_field(field, in->distances, position);
-  const real top_speed = (larger(at.gap, 0.0f) + field->margin) * in->is.step_rate;
+INLINE Vec3 collide_field(const StepInput* in, constant Collider* field, Vec3 position,
+                          Vec3 velocity) {
+  const Proximity at = to_field(field, in->distances, position);
+  const real top_speed = (larger(at.gap, 0.0f) + field->margin) * in->constants.step_rate;
   const real kept = smaller(top_speed * rsqrt(length_squared3(velocity)), 1.0f);
-  return touch(in, field, at, SOLID_CONTACT ? scale3(velocity, kept) : velocity);
+  return collide(in, field, at, SOLID_CONTACT ? scale3(velocity, kept) : velocity);
 }
 
 // One step of a particle. `acceleration` includes gravity, and `index` is its place in `mobility`.
-INLINE Particle advance(const Setting* in, Particle p, Vec3 acceleration, int index) {
-  Vec3 v = scale3(add_scaled3(p.velocity, acceleration, in->is.step), in->is.velocity_kept);
+INLINE Particle advance(const StepInput* in, Particle p, Vec3 acceleration, int index) {
+  Vec3 v = scale3(add_scaled3(p.velocity, acceleration, in->constants.step),
+                  in->constants.velocity_kept);
   constant Collider* c = in->colliders;
-  for (int i = 0; i < SPHERES; i++, c++) v = touch(in, c, to_sphere(c, p.position), v);
-  for (int i = 0; i < CAPSULES; i++, c++) v = touch(in, c, to_capsule(c, p.position), v);
-  for (int i = 0; i < BOXES; i++, c++) v = touch(in, c, to_box(c, p.position), v);
-  for (int i = 0; i < FIELDS; i++, c++) v = touch_field(in, c, p.position, v);
-  for (int i = 0; i < PLANES; i++, c++) v = touch(in, c, to_plane(c, p.position), v);
+  for (int i = 0; i < SPHERES; i++, c++) v = collide(in, c, to_sphere(c, p.position), v);
+  for (int i = 0; i < CAPSULES; i++, c++) v = collide(in, c, to_capsule(c, p.position), v);
+  for (int i = 0; i < BOXES; i++, c++) v = collide(in, c, to_box(c, p.position), v);
+  for (int i = 0; i < FIELDS; i++, c++) v = collide_field(in, c, p.position, v);
+  for (int i = 0; i < PLANES; i++, c++) v = collide(in, c, to_plane(c, p.position), v);
   if (HAS_PINS) v = scale3(v, LOAD(in->mobility + index));
-  const Particle next = {add_scaled3(p.position, v, in->is.step), v};
+  const Particle next = {add_scaled3(p.position, v, in->constants.step), v};
   return next;
 }
 

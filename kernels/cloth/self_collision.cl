@@ -1,7 +1,7 @@
 // Keeps layers of cloth apart. Particles that are nearer than the thickness, and weren't neighbours
 // at the start, push on each other like a spring with a dashpot and Coulomb friction.
 //
-// Before each step, `file` puts every particle on a linked list for its cell of space, and `repel`
+// Before each step, `bin_particles` puts every particle on a linked list for its cell of space, and `repel`
 // walks the 27 lists around each. The order of a list depends on the order of work-items, so pushes
 // are summed as integers, which give the same bits in any order.
 #include "particles.cl"
@@ -32,9 +32,9 @@ static inline uint hash_of_cell(float3 p, float thickness) {
 
 // Copies each particle to `nodes`, with the next on its list in w, and to `velocities`. It also
 // empties the lists that the next step will use. Range: at least (particles).
-kernel void file(global const float* state, Layout layout, float thickness, int buckets,
-                 global int* heads, global int* next_heads, global float4* nodes,
-                 global float3* velocities) {
+kernel void bin_particles(global const float* state, Layout layout, float thickness, int buckets,
+                          global int* heads, global int* next_heads, global float4* nodes,
+                          global float3* velocities) {
   const int particle = get_global_id(0);
   for (int b = particle; b < buckets; b += get_global_size(0)) next_heads[b] = END_OF_LIST;
   if (particle >= particle_count(layout)) return;
@@ -89,8 +89,8 @@ kernel void repel(global float* state, Layout layout, float thickness, int bucke
       const float4 other_start = starts[other];
       const float3 at_start = start.xyz - other_start.xyz;
       const bool is_near = inner(away, away) < contact;
-      const bool is_stranger = inner(at_start, at_start) > NEIGHBOURHOOD * NEIGHBOURHOOD * contact;
-      if (!(is_near & is_stranger)) continue;
+      const bool was_apart = inner(at_start, at_start) > NEIGHBOURHOOD * NEIGHBOURHOOD * contact;
+      if (!(is_near & was_apart)) continue;
       const float share = 2.0f * other_start.w / (start.w + other_start.w);
       sum += convert_int3(push(away, v - velocities[other], thickness, friction, step_rate) *
                           (share * FIXED_POINT));

@@ -19,7 +19,7 @@
 #define SWEEP_PLANES (STATE_RING * STATE_PLANES + TENSION_RING * SPRING_PLANES)
 
 // Fills one plane of `tensions` with the `count` springs from a[i] to b[i], and zeroes the rest.
-INLINE void measure_springs(const Setting* in, int plane, int row, global const float* a,
+INLINE void measure_springs(const StepInput* in, int plane, int row, global const float* a,
                             global const float* b, int count, global float* tensions) {
   const int pitch = in->layout.pitch;
   for (int i = 0; i < count; i += WIDTH) {
@@ -32,7 +32,7 @@ INLINE void measure_springs(const Setting* in, int plane, int row, global const 
 }
 
 // Measures the springs filed under `row`. state[k] is the row k above it.
-INLINE void measure_row(const Setting* in, global const float* const* state, int row,
+INLINE void measure_row(const StepInput* in, global const float* const* state, int row,
                         global float* tensions) {
   const int all = row < in->layout.rows ? in->layout.columns : 0;
   const int up = row >= 1 ? all : 0;
@@ -47,7 +47,7 @@ INLINE void measure_row(const Setting* in, global const float* const* state, int
 
 // Steps the row state[REACH], whose last springs have just been measured. tensions[k] belongs to
 // state[k]. Reads left of column 0 land in the padding of the plane before, where tensions are 0.
-INLINE void step_row(const Setting* in, global const float* const* state,
+INLINE void step_row(const StepInput* in, global const float* const* state,
                      global float* const* tensions, int row, global float* stepped) {
   const int n = in->layout.columns, pitch = in->layout.pitch;
   for (int i = 0; i < n; i += WIDTH) {
@@ -80,7 +80,7 @@ INLINE void step_row(const Setting* in, global const float* const* state,
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1))) void step_cpu(
     STEP_PARAMETERS, int band_rows, global float* scratch, int steps) {
-  const Setting in = SETTING;
+  const StepInput in = STEP_INPUT;
   const int n = layout.rows, pitch = layout.pitch;
   const int band = get_global_id(0);
   const int top = band * band_rows;

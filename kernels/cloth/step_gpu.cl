@@ -39,7 +39,7 @@ INLINE real rows_joined(int row, int distance, int n) {
 
 // Adds a spring's pull to both its ends. `joined` is 0 where it would cross the sheet's edge.
 // Springs that lie wholly outside the sheet need no mask: they move nothing that is kept.
-INLINE void pull(const Setting* in, int plane, int2 at, real joined, Particle a, Particle b,
+INLINE void pull(const StepInput* in, int plane, int2 at, real joined, Particle a, Particle b,
                  Vec3* on_a, Vec3* on_b) {
   const real t = grid_tension(in, plane, at.x, at.y, a, b) * joined;
   const Vec3 span = sub3(a.position, b.position);
@@ -64,7 +64,7 @@ INLINE void share_out(Vec3 straddling, Vec3* own, Vec3* right_lane) {
 }
 
 // Gives a sweep its next row, and returns the row two above it, one step later.
-INLINE Particle sweep_row(const Setting* in, Sweep* s, Particle here, int column, int row,
+INLINE Particle sweep_row(const StepInput* in, Sweep* s, Particle here, int column, int row,
                           local Mailboxes* mail) {
   const int columns = in->layout.columns, rows = in->layout.rows, pitch = in->layout.pitch;
   const Particle right2 = from_right_lane(here, mail);
@@ -95,7 +95,7 @@ INLINE Particle sweep_row(const Setting* in, Sweep* s, Particle here, int column
 
 kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void step_gpu(
     STEP_PARAMETERS, int band_rows, int steps) {
-  const Setting in = SETTING;
+  const StepInput in = STEP_INPUT;
   const int n = layout.rows, pitch = layout.pitch;
   local Mailboxes mail;
   const int strip_start = get_group_id(0) * STRIP_COLUMNS;

@@ -9,7 +9,7 @@
 
 kernel void step_mesh(STEP_PARAMETERS, global const int* starts, global const int* others,
                       global const Spring* springs) {
-  const Setting in = SETTING;
+  const StepInput in = STEP_INPUT;
   const int particle = get_global_id(0), pitch = layout.pitch;
   if (particle >= layout.columns) return;
 

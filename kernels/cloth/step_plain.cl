@@ -6,7 +6,7 @@
 #include "physics.cl"
 
 kernel void step_plain(STEP_PARAMETERS) {
-  const Setting in = SETTING;
+  const StepInput in = STEP_INPUT;
   const int column = get_global_id(0), row = get_global_id(1), pitch = layout.pitch;
   if (column >= layout.columns || row >= layout.rows) return;
 

@@ -35,13 +35,13 @@ INLINE void put(Particle p, local Patch* patch, int index) {
 }
 
 // The column and row of an item among rows of `columns`. Integer division would take far longer.
-INLINE int2 deal(int item, int columns) {
+INLINE int2 position_of(int item, int columns) {
   const int row = (item + 0.5f) * native_recip((float)columns);
   return (int2)(item - row * columns, row);
 }
 
 // The particle (column, row), which is at `index` in the patch, one step later.
-INLINE Particle step_particle(const Setting* in, local const Patch* patch, int index, int column,
+INLINE Particle step_particle(const StepInput* in, local const Patch* patch, int index, int column,
                               int row) {
   const Particle p = get(patch, index);
   Vec3 acceleration = gravity(in);
@@ -61,7 +61,7 @@ INLINE Particle step_particle(const Setting* in, local const Patch* patch, int i
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void step_tile(STEP_PARAMETERS,
                                                                          int steps) {
   local Patch patch;
-  const Setting in = SETTING;
+  const StepInput in = STEP_INPUT;
   const int2 tile = (int2)(get_group_id(0) * TILE_COLUMNS, get_group_id(1) * TILE_ROWS);
   const int2 last = (int2)(layout.columns, layout.rows) - 1;
   const int item = get_local_id(0), pitch = layout.pitch;
@@ -70,7 +70,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void step_tile(STEP_PA
   const int loaded_rim = REACH * steps, loaded_columns = TILE_COLUMNS + 2 * loaded_rim;
 #pragma unroll
   for (int first = 0; first < PATCH_ROWS * PATCH_COLUMNS; first += ITEMS) {
-    const int2 place = deal(first + item, loaded_columns) - loaded_rim;
+    const int2 place = position_of(first + item, loaded_columns) - loaded_rim;
     const int2 source = clamp(tile + place, (int2)0, last);
     const Particle p = load_particle(from + state_index(source.x, source.y, pitch), pitch);
     if (place.y < TILE_ROWS + loaded_rim) {
@@ -80,7 +80,7 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void step_tile(STEP_PA
 
 #pragma unroll 1
   for (int rim = loaded_rim - REACH; rim >= 0; rim -= REACH) {
-    const int2 place = deal(item, TILE_COLUMNS + 2 * rim) * (int2)(1, ITEM_ROWS) - rim;
+    const int2 place = position_of(item, TILE_COLUMNS + 2 * rim) * (int2)(1, ITEM_ROWS) - rim;
     const int index = (place.y + RIM) * PATCH_COLUMNS + place.x + RIM;
     const int column = tile.x + place.x, top = tile.y + place.y;
     const bool has_work = place.y < TILE_ROWS + rim && column >= 0 && column <= last.x &&

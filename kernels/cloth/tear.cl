@@ -15,14 +15,14 @@ kernel void tear_grid(global const float* state, Layout layout, float torn_lengt
   const int particle = get_global_id(0);
   if (particle >= particle_count(layout)) return;
   const int row = particle / layout.columns, column = particle - row * layout.columns;
-  const int2 ways[] = {(int2)(1, 0),  (int2)(0, -1), (int2)(2, 0),
-                       (int2)(0, -2), (int2)(1, -1), (int2)(-1, -1)};
+  const int2 offsets[] = {(int2)(1, 0),  (int2)(0, -1), (int2)(2, 0),
+                          (int2)(0, -2), (int2)(1, -1), (int2)(-1, -1)};
   for (int k = 0; k < SPRING_PLANES; k++) {
-    const int i = column + ways[k].x, j = row + ways[k].y;
+    const int i = column + offsets[k].x, j = row + offsets[k].y;
     if (i >= 0 && i < layout.columns && j >= 0 &&
         are_beyond(state, layout, place_of(particle, layout), state_index(i, j, layout.pitch),
                    k < 2 ? torn_length : 2.0f * torn_length)) {
-      intact[spring_index(column, row, ways[k].x, ways[k].y, layout.pitch)] = 0.0f;
+      intact[spring_index(column, row, offsets[k].x, offsets[k].y, layout.pitch)] = 0.0f;
     }
   }
 }

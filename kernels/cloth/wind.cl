@@ -24,8 +24,9 @@ static inline float3 air_velocity(float3 mean, float gusts, float3 p, float seco
 
 // `exposure` is the air's density times the time to cover, over twice the cloth's density.
 // Range: at least (particles).
-kernel void blow(global float* state, Layout layout, global const int* fans, float torn_length,
-                 float3 mean, float gusts, float drag, float lift, float exposure, float seconds) {
+kernel void apply_wind(global float* state, Layout layout, global const int* fans,
+                       float torn_length, float3 mean, float gusts, float drag, float lift,
+                       float exposure, float seconds) {
   const int particle = get_global_id(0);
   if (particle >= particle_count(layout)) return;
   const int place = place_of(particle, layout);

@@ -16,7 +16,7 @@
 
 // Of the texels of a depth map that lie over a floor texel: the share with something in them, and
 // the sum of those things' heights divided by their whole number.
-static float2 things_over(global const int* map, int size, int2 texel) {
+static float2 occluders_over(global const int* map, int size, int2 texel) {
   const int block = size / FLOOR_MAP;
   float2 sum = 0.0f;
   for (int y = 0; y < block; y++) {
@@ -32,8 +32,8 @@ static float2 things_over(global const int* map, int size, int2 texel) {
 kernel void cover_floor(global const int* sun_map, global const int* sky_map, global float4* shade) {
   const int2 texel = (int2)(get_global_id(0), get_global_id(1));
   const float2 xz = (convert_float2(texel) - 0.5f * (FLOOR_MAP - 1)) * (MAP_SPAN / FLOOR_MAP);
-  const float2 sun = things_over(sun_map, SUN_MAP, texel);
-  const float2 sky = things_over(sky_map, SKY_MAP, texel);
+  const float2 sun = occluders_over(sun_map, SUN_MAP, texel);
+  const float2 sky = occluders_over(sky_map, SKY_MAP, texel);
 
   const float sky_lost = 0.8f * saturate(sky.x - 0.5f * sky.y);
   const float low = saturate(sun.x - sun.y / SOFT_HEIGHT);

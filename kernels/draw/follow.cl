@@ -3,7 +3,7 @@
 // The surface need not match the particles. Coarse cloth is subdivided, because light is computed
 // at the points and a work-item draws a whole triangle; a very fine sheet is thinned.
 //
-// `staging` takes a position p to the stage, as (p - xyz) w.
+// `to_stage` takes a position p to the stage, as (p - xyz) w.
 #include "../cloth/particles.cl"
 
 // Folds are looked for at these many distances, starting at this share of the sheet and tripling.
@@ -14,7 +14,7 @@ constant int2 COMPASS[] = {(int2)(3, 0),  (int2)(2, 2),   (int2)(0, 3),  (int2)(
                            (int2)(-3, 0), (int2)(-2, -2), (int2)(0, -3), (int2)(2, -2)};
 
 // The points of a sheet are a grid of `size`. Range: at least `size`.
-kernel void follow_sheet(global const float* state, Layout layout, float4 staging, int2 size,
+kernel void follow_sheet(global const float* state, Layout layout, float4 to_stage, int2 size,
                          global float3* points) {
   const int2 point = (int2)(get_global_id(0), get_global_id(1));
   if (point.x >= size.x || point.y >= size.y) return;
@@ -29,28 +29,28 @@ kernel void follow_sheet(global const float* state, Layout layout, float4 stagin
       mix(position_at(state, top, layout), position_at(state, top + 1, layout), share.x);
   const float3 lower =
       mix(position_at(state, bottom, layout), position_at(state, bottom + 1, layout), share.x);
-  points[point.y * size.x + point.x] = (mix(upper, lower, share.y) - staging.xyz) * staging.w;
+  points[point.y * size.x + point.x] = (mix(upper, lower, share.y) - to_stage.xyz) * to_stage.w;
 }
 
 // The way from p to another point of the sheet, unless that is too far to be joined to it.
-static inline float3 way_to(global const float3* points, int2 size, float3 p, int2 place,
-                            float furthest) {
+static inline float3 vector_to(global const float3* points, int2 size, float3 p, int2 place,
+                               float furthest) {
   const int2 inside = clamp(place, (int2)0, size - 1);
-  const float3 way = points[inside.y * size.x + inside.x] - p;
-  return inner(way, way) < furthest * furthest ? way : 0.0f;
+  const float3 offset = points[inside.y * size.x + inside.x] - p;
+  return inner(offset, offset) < furthest * furthest ? offset : 0.0f;
 }
 
 // The share of the view from the front and from the back that the sheet's own folds leave open.
 // In each direction along the sheet, a horizon at angle a above the surface hides sin(a)^2.
-static float2 past_folds(global const float3* points, int2 size, int2 place, float3 p,
-                         float3 normal, float torn_cell) {
+static float2 visible_sky(global const float3* points, int2 size, int2 place, float3 p,
+                          float3 normal, float torn_cell) {
   float2 hidden = 0.0f;
   for (int direction = 0; direction < 8; direction++) {
     float2 horizon = 0.0f;
     float reach = FIRST_FOLD_RING * max(size.x, size.y) / 3;
     for (int ring = 0; ring < FOLD_RINGS; ring++, reach *= 3.0f) {
       const int2 offset = convert_int2(convert_float2(COMPASS[direction]) * reach);
-      const float3 d = way_to(points, size, p, place + offset, 3.0f * reach * torn_cell);
+      const float3 d = vector_to(points, size, p, place + offset, 3.0f * reach * torn_cell);
       const float rise = inner(d, normal);
       const float2 sine_squared = (float2)(rise, -rise) * (fabs(rise) / (inner(d, d) + 1e-9f));
       horizon = sine_squared > horizon ? sine_squared : horizon;
@@ -64,7 +64,7 @@ static float2 past_folds(global const float3* points, int2 size, int2 place, flo
 // `smoothing` is how many points lie between two particles; normals span that far. `torn_cell` is
 // the distance between two neighbouring points at which the cloth tears. Range: at least `size`.
 kernel void shape_sheet(global const float3* points, int2 size, int smoothing, float torn_cell,
-                        global float3* normals, global float2* open) {
+                        global float3* normals, global float2* sky_visibility) {
   const int2 place = (int2)(get_global_id(0), get_global_id(1));
   if (place.x >= size.x || place.y >= size.y) return;
 
@@ -72,15 +72,16 @@ kernel void shape_sheet(global const float3* points, int2 size, int smoothing, f
   const int2 across = (int2)(smoothing, 0), down = (int2)(0, smoothing);
   const float3 p = points[point];
   const float torn = smoothing * torn_cell;
-  const float3 normal = unit(cross(
-      way_to(points, size, p, place + down, torn) - way_to(points, size, p, place - down, torn),
-      way_to(points, size, p, place + across, torn) - way_to(points, size, p, place - across, torn)));
+  const float3 normal = unit(cross(vector_to(points, size, p, place + down, torn) -
+                                       vector_to(points, size, p, place - down, torn),
+                                   vector_to(points, size, p, place + across, torn) -
+                                       vector_to(points, size, p, place - across, torn)));
   normals[point] = normal;
-  open[point] = past_folds(points, size, place, p, normal, torn_cell);
+  sky_visibility[point] = visible_sky(points, size, place, p, normal, torn_cell);
 }
 
 // Each point of a mesh is a mixture of three particles. Range: at least (count).
-kernel void follow_mesh(global const float* state, Layout layout, float4 staging,
+kernel void follow_mesh(global const float* state, Layout layout, float4 to_stage,
                         global const int* fans, float torn_length, int count,
                         global const int* particles, global const float* weights,
                         global float3* points, global float3* normals) {
@@ -92,7 +93,7 @@ kernel void follow_mesh(global const float* state, Layout layout, float4 staging
     position += position_at(state, place_of(particles[k], layout), layout) * weights[k];
     normal += normal_at(state, layout, fans, particles[k], torn_length) * weights[k];
   }
-  points[point] = (position - staging.xyz) * staging.w;
+  points[point] = (position - to_stage.xyz) * to_stage.w;
   normals[point] = unit(normal);
 }
 

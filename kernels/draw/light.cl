@@ -17,8 +17,8 @@
 // The first `cloth_points` are the cloth's. Range: at least (count).
 kernel void light_points(Stage stage, global const int* sun_map, global const float4* floor_shade,
                          global const float3* points, global const float3* normals,
-                         global const float2* open, int cloth_points, int count, float3 eye,
-                         global float4* light) {
+                         global const float2* sky_visibility, int cloth_points, int count,
+                         float3 eye, global float4* light) {
   const int point = get_global_id(0);
   if (point >= count) return;
 
@@ -36,7 +36,7 @@ kernel void light_points(Stage stage, global const int* sun_map, global const fl
     const float facing = inner(normal, sun);
     const float lit = facing > 0 ? facing : is_cloth ? -TRANSLUCENCY * facing : 0.0f;
     // What hides the sun from a collider that faces it is likely to hide much of the sky too.
-    const float sky = is_cloth ? (face ? open[point].y : open[point].x)
+    const float sky = is_cloth ? (face ? sky_visibility[point].y : sky_visibility[point].x)
                                : 1.0f - 0.5f * (1.0f - sunshine) * saturate(0.6f + facing);
     const float3 total =
         SUN_COLOUR * (sunshine * lit) + surrounding_light(&stage, floor_shade, p, normal) * sky;

@@ -15,24 +15,24 @@
 // Less than any weight that snapped points can give. Adding it puts an edge inside its triangle.
 #define ON_EDGE (0.5f / (SUBSAMPLES * SUBSAMPLES))
 
-// The rows of `matrix` give x w, y w, depth and w. The points after the cloth's are drawn `setback`
-// deeper. Range: at least (count).
+// The rows of `matrix` give x w, y w, depth and w. The points after the cloth's are drawn
+// `depth_bias` deeper. Range: at least (count).
 kernel void project(global const float3* points, int cloth_points, int count, float16 matrix,
-                    float setback, global float3* projected) {
+                    float depth_bias, global float3* projected) {
   const int index = get_global_id(0);
   if (index >= count) return;
   const float3 p = points[index];
   const float4 q = matrix.s048c * p.x + matrix.s159d * p.y + matrix.s26ae * p.z + matrix.s37bf;
   projected[index] = (float3)(floor(q.xy * (SUBSAMPLES / q.w) + 0.5f) / SUBSAMPLES,
-                              index < cloth_points ? q.z : q.z + setback);
+                              index < cloth_points ? q.z : q.z + depth_bias);
 }
 
-// `owners` may be null. Range: at least (width, height).
-kernel void clear(int width, int height, global int* depths, global int* owners) {
+// `triangle_ids` may be null. Range: at least (width, height).
+kernel void clear(int width, int height, global int* depths, global int* triangle_ids) {
   if (get_global_id(0) >= width || get_global_id(1) >= height) return;
   const int sample = get_global_id(1) * width + get_global_id(0);
   depths[sample] = as_int(NOTHING_DRAWN);
-  if (owners) owners[sample] = NO_TRIANGLE;
+  if (triangle_ids) triangle_ids[sample] = NO_TRIANGLE;
 }
 
 static inline float least(float3 v) { return min(min(v.x, v.y), v.z); }
@@ -44,13 +44,13 @@ static inline int samples_before(float coordinate, int count) {
   return (int)min(max(coordinate + 0.5f, 0.0f), (float)count);
 }
 
-// Without `owners`, lowers `depths` to the surface. With them, records at each sample the triangle
+// Without `triangle_ids`, lowers `depths` to the surface. With them, records at each sample the triangle
 // that gave its depth. One kernel does both, so that both compute the same bits. Of the first
 // `tearable` triangles, those that are strained past `torn_strain` are holes.
 // Range: at least (count).
 kernel void rasterise(global const float3* projected, global const int* all_corners, int count,
                       global const float* strains, int tearable, float torn_strain, int width,
-                      int height, global int* depths, global int* owners) {
+                      int height, global int* depths, global int* triangle_ids) {
   const int triangle = get_global_id(0);
   if (triangle >= count || (triangle < tearable && strains[triangle] > torn_strain)) return;
   const int3 corners = triangle_corners(all_corners, triangle);
@@ -75,10 +75,10 @@ kernel void rasterise(global const float3* projected, global const int* all_corn
     for (int x = start; x < end; x++) {
       const int depth = as_int(weigh(weights_at(&w, x, y), depths_over_area));
       const int sample = y * width + x;
-      if (!owners) {
+      if (!triangle_ids) {
         atomic_min(depths + sample, depth);
       } else if (depths[sample] == depth) {
-        atomic_max(owners + sample, triangle);
+        atomic_max(triangle_ids + sample, triangle);
       }
     }
   }

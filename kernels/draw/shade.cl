@@ -15,7 +15,7 @@ typedef struct {
   float dye[3];        // the cloth's colour; negative for the tartan
   float full_strain;   // if not zero, the cloth shows its strain, and is red from this on
   int cloth_triangles; // those after them are the colliders'
-} Look;
+} Appearance;
 
 // Blue at no strain, through yellow to red.
 static inline float3 strain_colour(float share) {
@@ -26,14 +26,14 @@ static inline float3 strain_colour(float share) {
 }
 
 // The first two coordinates of `rest` are the pattern's.
-static inline float3 cloth_colour(const Look* look, global const float* rest, int3 corners,
-                                  const Weights* w, float3 weights) {
+static inline float3 cloth_colour(const Appearance* appearance, global const float* rest,
+                                  int3 corners, const Weights* w, float3 weights) {
   const int3 at = 3 * corners;
   const float3 u = (float3)(rest[at.x], rest[at.y], rest[at.z]);
   const float3 v = (float3)(rest[at.x + 1], rest[at.y + 1], rest[at.z + 1]);
   const float2 extent = (fabs((float2)(weigh(w->per_x, u), weigh(w->per_x, v))) +
                          fabs((float2)(weigh(w->per_y, u), weigh(w->per_y, v)))) / fabs(w->area);
-  return twill((float3)(look->dye[0], look->dye[1], look->dye[2]),
+  return twill((float3)(appearance->dye[0], appearance->dye[1], appearance->dye[2]),
                (float2)(weigh(weights, u), weigh(weights, v)), extent, w->area < 0.0f);
 }
 
@@ -59,22 +59,22 @@ static inline int encode(float3 colour, int x, int y) {
 
 // A pixel is the mean of samples x samples. The ray through sample (x, y) is first_ray + x
 // ray_per_x + y ray_per_y. The floor is set back as the colliders are. Range: at least `size`.
-kernel void shade(Stage stage, Look look, global const float4* floor_shade,
+kernel void shade(Stage stage, Appearance appearance, global const float4* floor_shade,
                   global const float3* projected, global const int* corners,
                   global const float* rest, global const float* strains, global const float4* light,
-                  global const int* depths, global const int* owners, float setback, float3 eye,
-                  float3 first_ray, float3 ray_per_x, float3 ray_per_y, int2 size, int samples,
-                  global int* pixels) {
+                  global const int* depths, global const int* triangle_ids, float depth_bias,
+                  float3 eye, float3 first_ray, float3 ray_per_x, float3 ray_per_y, int2 size,
+                  int samples, global int* pixels) {
   const int column = get_global_id(0), row = get_global_id(1);
   if (column >= size.x || row >= size.y) return;
 
   float3 sum = 0.0f;
   for (int y = row * samples; y < (row + 1) * samples; y++) {
     for (int x = column * samples; x < (column + 1) * samples; x++) {
-      const int sample = y * size.x * samples + x, triangle = owners[sample];
+      const int sample = y * size.x * samples + x, triangle = triangle_ids[sample];
       const float3 ray = first_ray + ray_per_x * x + ray_per_y * y;
       const float to_floor = floor_depth(&stage, eye, ray);
-      if (triangle != NO_TRIANGLE && as_float(depths[sample]) < to_floor + setback) {
+      if (triangle != NO_TRIANGLE && as_float(depths[sample]) < to_floor + depth_bias) {
         const int3 c = triangle_corners(corners, triangle);
         const Weights w = triangle_weights(projected[c.x], projected[c.y], projected[c.z]);
         const float3 weights = weights_at(&w, x, y) * (1.0f / w.area);
@@ -82,9 +82,10 @@ kernel void shade(Stage stage, Look look, global const float4* floor_shade,
         const float4 lit =
             light[face.x] * weights.x + light[face.y] * weights.y + light[face.z] * weights.z;
         float3 colour = COLLIDER_COLOUR;
-        if (triangle < look.cloth_triangles) {
-          colour = look.full_strain != 0.0f ? strain_colour(strains[triangle] / look.full_strain)
-                                            : cloth_colour(&look, rest, c, &w, weights);
+        if (triangle < appearance.cloth_triangles) {
+          colour = appearance.full_strain != 0.0f
+                       ? strain_colour(strains[triangle] / appearance.full_strain)
+                       : cloth_colour(&appearance, rest, c, &w, weights);
         }
         sum += colour * lit.xyz + lit.w;
       } else if (to_floor < INFINITY) {

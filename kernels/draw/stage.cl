@@ -1,5 +1,5 @@
 // The stage on which the cloth is drawn: a sun, a sky and a floor at y = 0, and how they light it.
-// Lengths are the stage's; see Staging.java.
+// Lengths are the stage's; see StageTransform.java.
 //
 // Shadows come from two depth maps of the surface. Both lie in the floor's plane, over the same
 // square, so that a texel is also a patch of floor. The sun's has the highest thing towards the sun,

@@ -59,7 +59,7 @@ public class Calls extends Bench {
   private final Pointer toFloat = Pointer.to(oneFloat);
   private final long[] joclSize = {SIZE};
 
-  private int turn;
+  private int counter;
 
   /** For JMH. */
   public Calls() {
@@ -110,8 +110,8 @@ public class Calls extends Bench {
 
   /** Stays where floats still tell neighbouring integers apart. */
   private int next() {
-    turn = (turn + 1) & 0xFFFFF;
-    return turn;
+    counter = (counter + 1) & 0xFFFFF;
+    return counter;
   }
 
   private void launchClu(int count) {
@@ -138,17 +138,17 @@ public class Calls extends Bench {
 
   @Benchmark
   public void setAllChangedClu() {
-    setClu(next(), turn);
+    setClu(next(), counter);
   }
 
   @Benchmark
   public void setAllChangedLwjgl() {
-    setLwjgl(next(), turn);
+    setLwjgl(next(), counter);
   }
 
   @Benchmark
   public void setAllChangedJocl() {
-    setJocl(next(), turn);
+    setJocl(next(), counter);
   }
 
   @Benchmark

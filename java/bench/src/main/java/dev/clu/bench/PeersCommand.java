@@ -83,7 +83,7 @@ final class PeersCommand implements Callable<Integer> {
                   new Row(name.group(1), size == null ? 0 : Long.parseLong(size)),
                   key -> new HashMap<>())
               .computeIfAbsent(name.group(2), key -> new ListStatistics())
-              .addValue(nanosAlone(name.group(), size));
+              .addValue(measureNanos(name.group(), size));
         }
       }
     }
@@ -101,7 +101,7 @@ final class PeersCommand implements Callable<Integer> {
   }
 
   /** A run of its own, because the first benchmark of a run shares the cores with JMH's start. */
-  private double nanosAlone(String benchmark, @Nullable String size) throws RunnerException {
+  private double measureNanos(String benchmark, @Nullable String size) throws RunnerException {
     ChainedOptionsBuilder one = options(Pattern.quote(benchmark) + "$");
     RunResult result =
         new Runner((size == null ? one : one.param("bytes", size)).build()).runSingle();

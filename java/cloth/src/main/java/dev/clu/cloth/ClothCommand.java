@@ -102,7 +102,7 @@ final class ClothCommand implements Callable<Integer> {
             new Selection(file, options.size, options.chooseDevice()),
             frames != null ? frames : -1);
       } else {
-        record(file, scene, picture);
+        runHeadless(file, scene, picture);
       }
     } catch (OutOfMemoryError e) {
       throw Failure.outOfMemory(e);
@@ -118,11 +118,11 @@ final class ClothCommand implements Callable<Integer> {
     return mesh != null ? file.withMesh(mesh) : file;
   }
 
-  private void record(SceneFile file, Scene scene, @Nullable Path picture) {
+  private void runHeadless(SceneFile file, Scene scene, @Nullable Path picture) {
     PrintWriter out = spec.commandLine().getOut();
     try (Device device = options.openDevice();
         Solver solver = new Solver(device, scene);
-        Recording recording = new Recording(solver, out)) {
+        HeadlessRun headlessRun = new HeadlessRun(solver, out)) {
       out.printf(
           Locale.ROOT,
           "Simulating %s, %,d particles and %,d steps a frame, on %s%n",
@@ -130,7 +130,7 @@ final class ClothCommand implements Callable<Integer> {
           scene.shape().particles(),
           solver.timing().stepsPerFrame(),
           device.info().getName());
-      recording.run(frames != null ? frames : scene.frames(), export, picture);
+      headlessRun.run(frames != null ? frames : scene.frames(), export, picture);
     }
   }
 

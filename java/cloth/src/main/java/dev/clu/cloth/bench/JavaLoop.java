@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  */
 final class JavaLoop {
   /** Across and down: the half of a particle's springs that lead to later particles. */
-  private static final int[][] WAYS = {{1, 0}, {2, 0}, {-1, 1}, {0, 1}, {1, 1}, {0, 2}};
+  private static final int[][] SPRING_OFFSETS = {{1, 0}, {2, 0}, {-1, 1}, {0, 1}, {1, 1}, {0, 2}};
 
   /** The arrays of a row: x, y and z, and then their velocities. */
   private static final int PLANES = 6;
@@ -90,9 +90,9 @@ final class JavaLoop {
     void step() {
       Arrays.stream(pulls).flatMap(Arrays::stream).forEach(plane -> Arrays.fill(plane, 0));
       for (int row = Math.max(top - 2, 0); row < bottom; row++) {
-        for (int[] way : WAYS) {
-          if (row + way[1] >= top && row + way[1] < size) {
-            pull(row, way[0], way[1]);
+        for (int[] offset : SPRING_OFFSETS) {
+          if (row + offset[1] >= top && row + offset[1] < size) {
+            pull(row, offset[0], offset[1]);
           }
         }
         if (row >= top) {

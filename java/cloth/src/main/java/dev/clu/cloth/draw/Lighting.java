@@ -83,7 +83,7 @@ final class Lighting {
         floorShade,
         surface.points,
         surface.normals,
-        surface.open,
+        surface.skyVisibility,
         surface.clothPoints,
         surface.pointCount,
         eye.toFloats(),
@@ -103,7 +103,7 @@ final class Lighting {
             new Projection.Row(Vec3.ZERO, 1));
     rasteriser.draw(
         projection,
-        looking < 0 ? surface.setback : 0,
+        looking < 0 ? surface.depthBias : 0,
         new Rasteriser.Target(size, size, map, null));
   }
 }

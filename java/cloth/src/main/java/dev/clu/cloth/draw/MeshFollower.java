@@ -17,17 +17,17 @@ import java.util.stream.Stream;
 final class MeshFollower implements Follower {
   private final Workspace workspace;
   private final State state;
-  private final Staging staging;
+  private final StageTransform transform;
   private final TriangleMesh fine;
   private final CLKernel follow;
   private final CLBuffer<int[]> particles;
   private final CLBuffer<float[]> weights;
 
-  MeshFollower(Workspace workspace, State state, TriangleMesh mesh, Staging staging) {
+  MeshFollower(Workspace workspace, State state, TriangleMesh mesh, StageTransform transform) {
     this.workspace = workspace;
     this.state = state;
-    this.staging = staging;
-    Refinement refinement = new Refinement(mesh, Surface.LONGEST_EDGE / staging.scale());
+    this.transform = transform;
+    Refinement refinement = new Refinement(mesh, Surface.LONGEST_EDGE / transform.scale());
     fine = refinement.mesh();
     int count = fine.vertexCount();
     particles =
@@ -65,7 +65,7 @@ final class MeshFollower implements Follower {
         Workspace.covering(count),
         state.particles(),
         state.layout(),
-        staging.toFloats(),
+        transform.toFloats(),
         state.fans(),
         state.tornLength(),
         count,

@@ -13,9 +13,10 @@ final class Rasteriser {
    * Where to draw.
    *
    * @param depths receives the nearest depth at each sample
-   * @param owners if given, receives the triangle that has that depth
+   * @param triangleIds if given, receives the triangle that has that depth
    */
-  record Target(int width, int height, CLBuffer<int[]> depths, @Nullable CLBuffer<int[]> owners) {}
+  record Target(
+      int width, int height, CLBuffer<int[]> depths, @Nullable CLBuffer<int[]> triangleIds) {}
 
   private static final String FILE = "draw/raster.cl";
 
@@ -37,8 +38,8 @@ final class Rasteriser {
     projected = workspace.floats(4L * surface.pointCount);
   }
 
-  /** {@code setback} is added to the depth of the colliders. */
-  void draw(Projection projection, float setback, Target target) {
+  /** {@code depthBias} is added to the depth of the colliders. */
+  void draw(Projection projection, float depthBias, Target target) {
     workspace.launch(
         project,
         covering(surface.pointCount),
@@ -46,7 +47,7 @@ final class Rasteriser {
         surface.clothPoints,
         surface.pointCount,
         projection.toFloats(),
-        setback,
+        depthBias,
         projected);
     workspace.launch(
         clear,
@@ -54,14 +55,14 @@ final class Rasteriser {
         target.width(),
         target.height(),
         target.depths(),
-        target.owners());
+        target.triangleIds());
     rasterise(target, null);
-    if (target.owners() != null) {
-      rasterise(target, target.owners());
+    if (target.triangleIds() != null) {
+      rasterise(target, target.triangleIds());
     }
   }
 
-  private void rasterise(Target target, @Nullable CLBuffer<int[]> owners) {
+  private void rasterise(Target target, @Nullable CLBuffer<int[]> triangleIds) {
     workspace.launch(
         rasterise,
         covering(surface.triangleCount),
@@ -74,6 +75,6 @@ final class Rasteriser {
         target.width(),
         target.height(),
         target.depths(),
-        owners);
+        triangleIds);
   }
 }

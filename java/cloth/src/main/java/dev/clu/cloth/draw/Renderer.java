@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
  * device. It borrows the solver. Not thread-safe.
  */
 public final class Renderer implements AutoCloseable {
-  /** The struct {@code Look}. */
-  record Look(float red, float green, float blue, float fullStrain, int clothTriangles) {}
+  /** The struct {@code Appearance}. */
+  record Appearance(float red, float green, float blue, float fullStrain, int clothTriangles) {}
 
   /** The buffers whose size follows the picture's. */
   private record Canvas(
       Viewport viewport,
       Workspace owner,
       CLBuffer<int[]> depths,
-      CLBuffer<int[]> owners,
+      CLBuffer<int[]> triangleIds,
       CLBuffer<int[]> pixels) {}
 
   /** The strain that is shown as red, in cloth that doesn't tear. */
@@ -31,7 +31,7 @@ public final class Renderer implements AutoCloseable {
 
   private final Workspace workspace;
   private final Cloth cloth;
-  private final Staging staging;
+  private final StageTransform transform;
   private final Surface surface;
   private final Rasteriser rasteriser;
   private final Lighting lighting;
@@ -43,10 +43,10 @@ public final class Renderer implements AutoCloseable {
   public Renderer(Solver solver) {
     workspace = new Workspace(solver.device());
     cloth = solver.scene().cloth();
-    staging = Staging.of(solver.scene());
-    surface = new Surface(workspace, solver, staging);
+    transform = StageTransform.of(solver.scene());
+    surface = new Surface(workspace, solver, transform);
     rasteriser = new Rasteriser(workspace, surface);
-    lighting = new Lighting(workspace, staging.hasFloor(), surface, rasteriser);
+    lighting = new Lighting(workspace, transform.hasFloor(), surface, rasteriser);
     shade = workspace.kernel("draw/shade.cl", "shade", Lighting.DEFINES);
   }
 
@@ -58,20 +58,23 @@ public final class Renderer implements AutoCloseable {
   /** Draws the state after the solver's queued steps, and waits for the picture. */
   public Picture draw(Camera view, Viewport viewport) {
     Canvas target = canvasFor(viewport);
-    Camera camera = staging.toStage(view);
+    Camera camera = transform.toStage(view);
     surface.update(showsStrain);
     lighting.update(camera.eye());
     rasteriser.draw(
         camera.projection(viewport),
-        surface.setback,
+        surface.depthBias,
         new Rasteriser.Target(
-            viewport.sampleColumns(), viewport.sampleRows(), target.depths(), target.owners()));
+            viewport.sampleColumns(),
+            viewport.sampleRows(),
+            target.depths(),
+            target.triangleIds()));
     Vec3 firstRay = camera.ray(viewport, 0, 0);
     workspace.launch(
         shade,
         Workspace.covering(viewport.width(), viewport.height()),
         lighting.stage,
-        look(),
+        appearance(),
         lighting.floorShade,
         rasteriser.projected,
         surface.corners,
@@ -79,8 +82,8 @@ public final class Renderer implements AutoCloseable {
         surface.strains,
         lighting.light,
         target.depths(),
-        target.owners(),
-        surface.setback,
+        target.triangleIds(),
+        surface.depthBias,
         camera.eye().toFloats(),
         firstRay.toFloats(),
         camera.ray(viewport, 1, 0).minus(firstRay).toFloats(),
@@ -107,20 +110,25 @@ public final class Renderer implements AutoCloseable {
     Viewport viewport = canvas.viewport();
     long sample = ((long) y * viewport.sampleColumns() + x) * viewport.samples();
     int[] found = new int[2];
-    canvas.owners().read(sample, found, 0, 1);
+    canvas.triangleIds().read(sample, found, 0, 1);
     canvas.depths().read(sample, found, 1, 1);
     return found[0] >= 0 && found[0] < surface.clothTriangles
-        ? OptionalDouble.of(Float.intBitsToFloat(found[1]) / staging.scale())
+        ? OptionalDouble.of(Float.intBitsToFloat(found[1]) / transform.scale())
         : OptionalDouble.empty();
   }
 
-  private Look look() {
+  private Appearance appearance() {
     float fullStrain = surface.tears() ? surface.tornStrain : FULL_STRAIN;
-    return new Look(dye(16), dye(8), dye(0), showsStrain ? fullStrain : 0, surface.clothTriangles);
+    return new Appearance(
+        linearChannel(16),
+        linearChannel(8),
+        linearChannel(0),
+        showsStrain ? fullStrain : 0,
+        surface.clothTriangles);
   }
 
   /** Returns a channel of the cloth's colour as linear light, or -1 for the tartan. */
-  private float dye(int shift) {
+  private float linearChannel(int shift) {
     Integer colour = cloth.colour();
     return colour == null ? -1 : (float) Math.pow((colour >> shift & 0xff) / 255.0, 2);
   }

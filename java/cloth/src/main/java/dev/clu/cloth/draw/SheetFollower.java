@@ -19,17 +19,17 @@ final class SheetFollower implements Follower {
   private final Workspace workspace;
   private final State state;
   private final Sheet sheet;
-  private final Staging staging;
+  private final StageTransform transform;
   private final int subdivision;
   private final int[] size;
   private final CLKernel follow;
   private final CLKernel shape;
 
-  SheetFollower(Workspace workspace, State state, Sheet sheet, Staging staging) {
+  SheetFollower(Workspace workspace, State state, Sheet sheet, StageTransform transform) {
     this.workspace = workspace;
     this.state = state;
     this.sheet = sheet;
-    this.staging = staging;
+    this.transform = transform;
     subdivision = Workspace.ceilDiv(MIN_CELLS, sheet.size() - 1);
     double pointsPerCell = Math.min(subdivision, (double) MAX_CELLS / (sheet.size() - 1));
     size =
@@ -65,14 +65,27 @@ final class SheetFollower implements Follower {
   public void follow(Surface surface) {
     CLRange range = Workspace.covering(size[0], size[1]);
     workspace.launch(
-        follow, range, state.particles(), state.layout(), staging.toFloats(), size, surface.points);
+        follow,
+        range,
+        state.particles(),
+        state.layout(),
+        transform.toFloats(),
+        size,
+        surface.points);
     float tornCell =
         (float)
             (state.tornLength()
-                * staging.scale()
+                * transform.scale()
                 * cell(sheet.columns(), size[0])
                 / sheet.spacing());
     workspace.launch(
-        shape, range, surface.points, size, subdivision, tornCell, surface.normals, surface.open);
+        shape,
+        range,
+        surface.points,
+        size,
+        subdivision,
+        tornCell,
+        surface.normals,
+        surface.skyVisibility);
   }
 }

@@ -26,7 +26,7 @@ final class Surface {
   final CLBuffer<int[]> corners;
 
   /** For each of the cloth's points, the share of the sky that its folds leave to each face. */
-  final CLBuffer<float[]> open;
+  final CLBuffer<float[]> skyVisibility;
 
   /** The cloth's points at rest, in shares of its longest side. */
   final CLBuffer<float[]> rest;
@@ -41,45 +41,45 @@ final class Surface {
    * How far colliders are drawn behind their place. Flat cloth between two particles cuts the
    * corner of a collider, which would otherwise show through.
    */
-  final float setback;
+  final float depthBias;
 
   private final Workspace workspace;
   private final Follower follower;
   private final CLKernel measureStrain;
   private final float restScale;
 
-  Surface(Workspace workspace, Solver solver, Staging staging) {
+  Surface(Workspace workspace, Solver solver, StageTransform transform) {
     this.workspace = workspace;
     Shape shape = solver.scene().shape();
     follower =
         shape instanceof Sheet sheet
-            ? new SheetFollower(workspace, solver.state(), sheet, staging)
+            ? new SheetFollower(workspace, solver.state(), sheet, transform)
             : new MeshFollower(
-                workspace, solver.state(), ((Garment) shape).model().surface(), staging);
+                workspace, solver.state(), ((Garment) shape).model().surface(), transform);
     TriangleMesh cloth = follower.rest();
-    Props props = new Props(solver.scene(), staging);
+    ColliderMesh colliders = new ColliderMesh(solver.scene(), transform);
     clothPoints = cloth.vertexCount();
     clothTriangles = cloth.triangleCount();
-    pointCount = clothPoints + props.points.size();
-    triangleCount = clothTriangles + props.corners.size() / 3;
-    points = afterCloth(props.points);
-    normals = afterCloth(props.normals);
+    pointCount = clothPoints + colliders.points.size();
+    triangleCount = clothTriangles + colliders.corners.size() / 3;
+    points = afterCloth(colliders.points);
+    normals = afterCloth(colliders.normals);
     corners =
         workspace.ints(
             IntStream.concat(
                     IntStream.range(0, 3 * clothTriangles).map(cloth::at),
-                    props.corners.stream().mapToInt(point -> clothPoints + point))
+                    colliders.corners.stream().mapToInt(point -> clothPoints + point))
                 .toArray());
-    open = workspace.floats(2L * clothPoints);
-    open.fill(new float[] {1});
+    skyVisibility = workspace.floats(2L * clothPoints);
+    skyVisibility.fill(new float[] {1});
     double longest = cloth.bounds().longestSide();
     rest =
         workspace.floats(
             TriangleMesh.pack(clothPoints, point -> cloth.vertex(point).times(1 / longest)));
-    restScale = (float) (longest * staging.scale());
+    restScale = (float) (longest * transform.scale());
     strains = workspace.floats(clothTriangles);
     tornStrain = (float) solver.scene().cloth().tearStrain();
-    setback = (float) (0.004 + 0.9 * shape.gap() * staging.scale());
+    depthBias = (float) (0.004 + 0.9 * shape.gap() * transform.scale());
     measureStrain = workspace.kernel(Follower.FILE, "measure_strain");
   }
 

@@ -9,7 +9,7 @@ package dev.clu.cloth.draw;
  */
 public record Viewport(int width, int height, int samples) {
   /** The size of a screenshot. */
-  public static final Viewport PHOTO = new Viewport(1200, 840, 2);
+  public static final Viewport SCREENSHOT = new Viewport(1200, 840, 2);
 
   /** Checks that there is something to draw. */
   public Viewport {

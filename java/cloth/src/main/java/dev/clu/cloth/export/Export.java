@@ -49,8 +49,8 @@ public interface Export extends Closeable {
     return switch (Format.of(file).orElseThrow()) {
       case PC2 -> new PointCache(file, cloth, solver::positions);
       case OBJ ->
-          new Series(file, out -> new ObjWriter(cloth).write(solver.positions(), true, out));
-      case PNG -> new Series(file, out -> Png.write(camera.apply(Viewport.PHOTO), out));
+          new NumberedFiles(file, out -> new ObjWriter(cloth).write(solver.positions(), true, out));
+      case PNG -> new NumberedFiles(file, out -> Png.write(camera.apply(Viewport.SCREENSHOT), out));
       case GIF -> new Gif(file, () -> camera.apply(Gif.SIZE));
     };
   }

@@ -25,7 +25,7 @@ public final class Png {
 
   /** Creates or replaces {@code file}. */
   public static void write(Picture picture, Path file) throws IOException {
-    WholeFile.write(file, out -> write(picture, out));
+    AtomicFile.write(file, out -> write(picture, out));
   }
 
   static void write(Picture picture, OutputStream bytes) throws IOException {

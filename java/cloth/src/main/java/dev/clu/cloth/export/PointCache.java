@@ -20,15 +20,15 @@ final class PointCache implements Export {
     mesh = new ObjWriter(cloth);
     restMesh = restMeshFor(file);
     // First, so that an existing cache is left as it was if a frame doesn't fit in memory.
-    WholeFile.write(restMesh, out -> mesh.write(particles.get(), false, out));
+    AtomicFile.write(restMesh, out -> mesh.write(particles.get(), false, out));
     writer = new Pc2Writer(file, mesh.vertexCount());
   }
 
   /** The user didn't name this file, so it replaces only an earlier rest mesh. */
   private static Path restMeshFor(Path cache) throws IOException {
-    Path candidate = WholeFile.sibling(cache, ".obj");
+    Path candidate = AtomicFile.sibling(cache, ".obj");
     for (int i = 1; Files.exists(candidate) && !ObjWriter.wrote(candidate); i++) {
-      candidate = WholeFile.sibling(cache, i == 1 ? "-rest.obj" : "-rest" + i + ".obj");
+      candidate = AtomicFile.sibling(cache, i == 1 ? "-rest.obj" : "-rest" + i + ".obj");
     }
     return candidate;
   }

@@ -29,7 +29,7 @@ public final class DistanceField {
     for (int t = 0; t < mesh.triangleCount(); t++) {
       Triangle real = mesh.triangle(t);
       Triangle triangle = new Triangle(inCells(real.a()), inCells(real.b()), inCells(real.c()));
-      approach(triangle, reach / cell);
+      lowerDistances(triangle, reach / cell);
       markCrossings(triangle, crossings);
     }
     if (new Edges(mesh).isClosed()) {
@@ -60,7 +60,7 @@ public final class DistanceField {
   }
 
   /** Lowers the distances around a triangle. Most points are settled by a cheap lower bound. */
-  private void approach(Triangle triangle, double reach) {
+  private void lowerDistances(Triangle triangle, double reach) {
     Vec3 normal = triangle.normal().unit();
     Bounds own = triangle.bounds();
     Bounds near = own.grown(reach);

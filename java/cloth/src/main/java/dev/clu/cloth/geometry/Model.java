@@ -50,7 +50,7 @@ public final class Model {
   /** Takes over x, y and z of each vertex. The surface is empty if no face has an area. */
   public static Model of(float[] positions, Faces faces) {
     IntFunction<Vec3> position = vertex -> Vec3.at(positions, vertex);
-    int[] twin = firstTwins(positions, faces);
+    int[] representative = firstCoincident(positions, faces);
     IntStream.Builder kept = IntStream.builder();
     Set<Long> seen = new HashSet<>();
     int flat = 0;
@@ -58,7 +58,9 @@ public final class Model {
     for (int face = 0; face < faces.count(); face++) {
       int[] corners = faces.triangulate(face, position);
       for (int i = 0; i < corners.length; i += 3) {
-        int[] three = {twin[corners[i]], twin[corners[i + 1]], twin[corners[i + 2]]};
+        int[] three = {
+          representative[corners[i]], representative[corners[i + 1]], representative[corners[i + 2]]
+        };
         Triangle triangle =
             new Triangle(
                 position.apply(three[0]), position.apply(three[1]), position.apply(three[2]));
@@ -76,7 +78,9 @@ public final class Model {
     Arrays.stream(corners).forEach(isUsed::set);
     int[] used = isUsed.stream().toArray();
     int[] welded =
-        Arrays.stream(twin).map(v -> Math.max(Arrays.binarySearch(used, v), UNUSED)).toArray();
+        Arrays.stream(representative)
+            .map(v -> Math.max(Arrays.binarySearch(used, v), UNUSED))
+            .toArray();
     Arrays.setAll(corners, corner -> welded[corners[corner]]);
     TriangleMesh surface =
         new TriangleMesh(TriangleMesh.pack(used.length, i -> position.apply(used[i])), corners);
@@ -90,19 +94,19 @@ public final class Model {
   }
 
   /** Returns, for each vertex of a face, the first that is in the same place; else itself. */
-  private static int[] firstTwins(float[] positions, Faces faces) {
+  private static int[] firstCoincident(float[] positions, Faces faces) {
     BitSet used = new BitSet();
     faces.usedVertices().forEach(used::set);
     Bounds bounds = Bounds.of(used.stream().mapToObj(vertex -> Vec3.at(positions, vertex)));
-    int[] twin = IntStream.range(0, positions.length / 3).toArray();
+    int[] representative = IntStream.range(0, positions.length / 3).toArray();
     Map<Long, Integer> firstAt = new HashMap<>();
     for (int vertex : used.stream().toArray()) {
       Vec3 steps =
           Vec3.at(positions, vertex).minus(bounds.min()).times(WELD_STEPS / bounds.longestSide());
       long place = key(Math.round(steps.x()), Math.round(steps.y()), Math.round(steps.z()));
-      twin[vertex] = firstAt.computeIfAbsent(place, unseen -> vertex);
+      representative[vertex] = firstAt.computeIfAbsent(place, unseen -> vertex);
     }
-    return twin;
+    return representative;
   }
 
   private static long unordered(int[] three) {

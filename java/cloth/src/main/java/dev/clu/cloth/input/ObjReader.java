@@ -118,7 +118,7 @@ final class ObjReader {
     requireAtMost(triangleCount, Model.MAX_TRIANGLES, "triangles");
     for (String corner : corners) {
       String[] parts = corner.split("/", 3);
-      int vertex = whole(parts[0]);
+      int vertex = integer(parts[0]);
       if (vertex == 0 || vertex < -vertexCount) {
         throw noSuchVertex(lines.line(), vertex);
       } else if (vertex > highestVertex) {
@@ -127,7 +127,7 @@ final class ObjReader {
       }
       cornerVertices.add(fromZero(vertex, vertexCount));
       boolean hasUv = parts.length > 1 && !parts[1].isEmpty();
-      cornerUvs.add(hasUv ? fromZero(whole(parts[1]), uvCount) : Faces.NO_UV);
+      cornerUvs.add(hasUv ? fromZero(integer(parts[1]), uvCount) : Faces.NO_UV);
     }
     cornerCount += corners.size();
     starts.add(cornerCount);
@@ -148,7 +148,7 @@ final class ObjReader {
     }
   }
 
-  private int whole(String word) {
+  private int integer(String word) {
     try {
       return Integer.parseInt(word);
     } catch (NumberFormatException e) {

@@ -37,7 +37,7 @@ final class SceneTables {
    * @param mesh replaces the file's sheet or mesh, and its pins
    */
   static Scene read(Table scene, Meshes meshes, @Nullable Integer size, @Nullable Path mesh) {
-    if (scene.whole("version", 1, Integer.MAX_VALUE, FORMAT_VERSION) > FORMAT_VERSION) {
+    if (scene.integer("version", 1, Integer.MAX_VALUE, FORMAT_VERSION) > FORMAT_VERSION) {
       throw scene.mistake(
           "version", "is newer than " + FORMAT_VERSION + ", the last that this program reads");
     }
@@ -95,7 +95,7 @@ final class SceneTables {
         world,
         fixedTiming(scene.table("springs"), cloth, size),
         view(scene.table("camera"), mesh != null, shape, world),
-        scene.whole("frames", 0, Integer.MAX_VALUE, 180));
+        scene.integer("frames", 0, Integer.MAX_VALUE, 180));
   }
 
   private static Cloth cloth(Table cloth, Shape shape, Material material) {

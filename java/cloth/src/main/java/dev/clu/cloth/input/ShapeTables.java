@@ -22,7 +22,7 @@ final class ShapeTables {
 
   /** Returns the size that the file gives its sheet. */
   static int ownSize(Table cloth) {
-    return cloth.whole("size", Sheet.MIN_SIZE, Sheet.MAX_SIZE, DEFAULT_SIZE);
+    return cloth.integer("size", Sheet.MIN_SIZE, Sheet.MAX_SIZE, DEFAULT_SIZE);
   }
 
   static Sheet sheet(Table cloth, List<Table> pins, int size) {

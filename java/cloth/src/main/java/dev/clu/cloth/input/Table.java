@@ -144,7 +144,7 @@ final class Table {
     return index < 0 ? otherwise : choices[index];
   }
 
-  int whole(String key, int least, int most, int otherwise) {
+  int integer(String key, int least, int most, int otherwise) {
     Long value = value(key, Long.class, "a whole number from " + least + " to " + most);
     return value == null ? otherwise : (int) checked(key, value, least, most);
   }

@@ -19,8 +19,8 @@ public record GridSprings(Spring stretch, Spring shear, Spring bend) implements 
   }
 
   /** Returns the stiffest mode of a sheet of any shape. */
-  public Mode stiffestMode() {
-    return new Mode(largestEigenvalue(Spring::rate), largestEigenvalue(Spring::damping));
+  public VibrationMode stiffestMode() {
+    return new VibrationMode(largestEigenvalue(Spring::rate), largestEigenvalue(Spring::damping));
   }
 
   /**

@@ -42,31 +42,32 @@ final class Dynamics implements AutoCloseable {
     this.workspace = workspace;
     Cloth cloth = scene.cloth();
     double spacing = cloth.shape().spacing();
-    Weave weave =
+    SpringNetwork network =
         cloth.shape() instanceof Garment garment
-            ? new MeshWeave(
+            ? new MeshNetwork(
                 workspace, garment.model().surface(), (Fabric) cloth.material(), cloth.tearStrain())
-            : new GridWeave(cloth.material().springs(spacing), state.layout(), kernel);
+            : new GridNetwork(cloth.material().springs(spacing), state.layout(), kernel);
     timing =
-        scene.fixedTiming() != null ? scene.fixedTiming() : stableTiming(scene, weave, obstacles);
+        scene.fixedTiming() != null ? scene.fixedTiming() : stableTiming(scene, network, obstacles);
     Physics physics =
-        new Physics(workspace, scene, timing.step(), state, obstacles, weave.springCount());
-    stepper = weave.stepper(physics);
+        new Physics(workspace, scene, timing.step(), state, obstacles, network.springCount());
+    stepper = network.stepper(physics);
     if (cloth.tears()) {
-      Runnable tearing = weave.tearing(physics, state);
+      Runnable tearing = network.tearing(physics, state);
       effects.add(new Effect(TEARING_PERIOD, seconds -> tearing.run()));
     }
     Wind wind = scene.world().wind();
     if (wind != null) {
       effects.add(
-          Air.effect(workspace, state, wind, (Fabric) cloth.material(), spacing, timing.step()));
+          WindEffect.effect(
+              workspace, state, wind, (Fabric) cloth.material(), spacing, timing.step()));
     }
     if (cloth.selfFriction() != null) {
-      effects.add(new SelfCollision(workspace, state, cloth, weave, timing.step()).effect());
+      effects.add(new SelfCollision(workspace, state, cloth, network, timing.step()).effect());
     }
   }
 
-  private static Timing stableTiming(Scene scene, Weave weave, Obstacles obstacles) {
+  private static Timing stableTiming(Scene scene, SpringNetwork network, Obstacles obstacles) {
     Cloth cloth = scene.cloth();
     Wind wind = scene.world().wind();
     double share = SAFETY;
@@ -76,10 +77,10 @@ final class Dynamics implements AutoCloseable {
       longest = Math.min(longest, SelfCollision.longestStep(cloth));
     }
     if (wind != null) {
-      longest = Math.min(longest, Air.longestStep(wind, cloth.shape().spacing()));
+      longest = Math.min(longest, WindEffect.longestStep(wind, cloth.shape().spacing()));
     }
     // Springs with no stiffness at all set no bound.
-    return Timing.within(Math.min(longest, weave.stiffestMode().stableStep(share)));
+    return Timing.within(Math.min(longest, network.stiffestMode().stableStep(share)));
   }
 
   @Override

@@ -25,7 +25,7 @@ final class SelfCollision {
   private final float friction;
   private final float stepRate;
   private final int buckets;
-  private final CLKernel file;
+  private final CLKernel binParticles;
   private final CLKernel repel;
   private final CLBuffer<float[]> nodes;
   private final CLBuffer<float[]> velocities;
@@ -33,7 +33,7 @@ final class SelfCollision {
   private CLBuffer<int[]> heads;
   private CLBuffer<int[]> nextHeads;
 
-  SelfCollision(Workspace workspace, State state, Cloth cloth, Weave weave, double step) {
+  SelfCollision(Workspace workspace, State state, Cloth cloth, SpringNetwork network, double step) {
     this.workspace = workspace;
     this.state = state;
     thickness = (float) cloth.layerThickness();
@@ -41,14 +41,14 @@ final class SelfCollision {
     stepRate = (float) (1 / step);
     int count = cloth.shape().particles();
     buckets = Math.max(MIN_BUCKETS, 8 * Integer.highestOneBit(count));
-    file = workspace.kernel(FILE, "file");
+    binParticles = workspace.kernel(FILE, "bin_particles");
     repel = workspace.kernel(FILE, "repel");
     nodes = workspace.floats(4L * count);
     velocities = workspace.floats(4L * count);
     float[] packed = new float[4 * count];
     for (int particle = 0; particle < count; particle++) {
       cloth.shape().start(particle).store(packed, 4 * particle);
-      packed[4 * particle + 3] = (float) weave.mass(particle);
+      packed[4 * particle + 3] = (float) network.mass(particle);
     }
     starts = workspace.floats(packed);
     heads = workspace.ints(buckets);
@@ -68,7 +68,7 @@ final class SelfCollision {
     CLRange range = state.eachParticle();
     Layout layout = state.layout();
     workspace.launch(
-        file,
+        binParticles,
         range,
         state.particles(),
         layout,

@@ -21,11 +21,11 @@ public final class Solver implements AutoCloseable {
   private final Workspace workspace;
   private final State state;
   private final Obstacles obstacles;
-  private final CLKernel findWild;
-  private final CLBuffer<int[]> isWild;
+  private final CLKernel findNonFinite;
+  private final CLBuffer<int[]> nonFiniteFlag;
   private Scene scene;
   private Dynamics dynamics;
-  private @Nullable Hand hand;
+  private @Nullable Grab activeGrab;
   private long steps;
 
   /** Starts the scene, on the kernel that is tuned for the device. */
@@ -42,8 +42,8 @@ public final class Solver implements AutoCloseable {
     try {
       state = new State(workspace, scene.cloth());
       obstacles = new Obstacles(workspace, scene);
-      findWild = workspace.kernel("cloth/check.cl", "find_wild");
-      isWild = workspace.ints(1);
+      findNonFinite = workspace.kernel("cloth/check.cl", "find_non_finite");
+      nonFiniteFlag = workspace.ints(1);
       dynamics = Dynamics.create(device, scene, state, obstacles, kernel);
     } catch (RuntimeException | OutOfMemoryError e) {
       workspace.close();
@@ -53,9 +53,9 @@ public final class Solver implements AutoCloseable {
 
   /** Goes back to the scene's start. */
   public void reset() {
-    letGo();
+    releaseGrab();
     state.reset();
-    isWild.write(new int[1]);
+    nonFiniteFlag.write(new int[1]);
     steps = 0;
   }
 
@@ -72,8 +72,8 @@ public final class Solver implements AutoCloseable {
   /** Queues a number of steps. */
   public void step(int count) {
     List<Effect> effects = new ArrayList<>(dynamics.effects);
-    if (hand != null) {
-      effects.add(hand.effect(timing().step()));
+    if (activeGrab != null) {
+      effects.add(activeGrab.effect(timing().step()));
     }
     for (long end = steps + count; steps < end; ) {
       long run = Math.min(end - steps, dynamics.stepper.stepsPerPass());
@@ -95,8 +95,9 @@ public final class Solver implements AutoCloseable {
 
   /** Waits for the queued steps, and throws a {@link Failure} if they have blown up. */
   public void requireFinite() {
-    workspace.launch(findWild, state.eachParticle(), state.particles(), state.layout(), isWild);
-    if (isWild.read()[0] != 0) {
+    workspace.launch(
+        findNonFinite, state.eachParticle(), state.particles(), state.layout(), nonFiniteFlag);
+    if (nonFiniteFlag.read()[0] != 0) {
       String cause =
           scene.fixedTiming() != null
               ? "the scene's fixed step is too long for its springs; shorten it, or leave it out"
@@ -112,21 +113,21 @@ public final class Solver implements AutoCloseable {
 
   /** Takes hold of the cloth around a point. */
   public void grab(Vec3 point) {
-    letGo();
-    hand = new Hand(device, state, positions(), point, scene.shape().bounds().longestSide());
+    releaseGrab();
+    activeGrab = new Grab(device, state, positions(), point, scene.shape().bounds().longestSide());
   }
 
   /** Draws the point that was grabbed towards another, if any is held. */
   public void pullTo(Vec3 point) {
-    if (hand != null) {
-      hand.moveTo(point);
+    if (activeGrab != null) {
+      activeGrab.moveTo(point);
     }
   }
 
-  public void letGo() {
-    if (hand != null) {
-      hand.close();
-      hand = null;
+  public void releaseGrab() {
+    if (activeGrab != null) {
+      activeGrab.close();
+      activeGrab = null;
     }
   }
 
@@ -167,7 +168,7 @@ public final class Solver implements AutoCloseable {
 
   @Override
   public void close() {
-    letGo();
+    releaseGrab();
     dynamics.close();
     workspace.close();
   }

@@ -55,10 +55,10 @@ public final class State {
 
   void reset() {
     layout.write(cloth, current);
-    mend();
+    restoreSprings();
   }
 
-  private void mend() {
+  private void restoreSprings() {
     if (intact != null) {
       intact.fill(new float[] {1});
     }
@@ -68,7 +68,7 @@ public final class State {
   @Nullable CLBuffer<float[]> intact(long springs) {
     if (intact == null && cloth.tears()) {
       intact = workspace.floats(springs);
-      mend();
+      restoreSprings();
     }
     return intact;
   }

@@ -25,13 +25,13 @@ final class ClothView extends JPanel {
   private static final double ZOOM_PER_NOTCH = 1.1;
   private static final DirectColorModel RGB = new DirectColorModel(24, 0xff0000, 0xff00, 0xff);
 
-  private final Remote remote;
+  private final PlayerRequests requests;
   private Dimension requested = new Dimension();
   private @Nullable Picture shown;
   private @Nullable BufferedImage image;
 
-  ClothView(Remote remote) {
-    this.remote = remote;
+  ClothView(PlayerRequests requests) {
+    this.requests = requests;
     setName("view");
     setBackground(new Color(0x929aa3));
     setPreferredSize(new Dimension(800, 560));
@@ -77,7 +77,7 @@ final class ClothView extends JPanel {
     Dimension size = new Dimension(inPixels(getWidth()), inPixels(getHeight()));
     if (!size.equals(requested)) {
       requested = size;
-      remote.post(player -> player.resize(size.width, size.height));
+      requests.post(player -> player.resize(size.width, size.height));
     }
   }
 
@@ -95,25 +95,25 @@ final class ClothView extends JPanel {
       int y = inPixels(event.getY());
       requestFocusInWindow();
       boolean mayGrab = SwingUtilities.isLeftMouseButton(event);
-      remote.post(player -> player.press(x, y, mayGrab));
+      requests.post(player -> player.press(x, y, mayGrab));
     }
 
     @Override
     public void mouseDragged(MouseEvent event) {
       int x = inPixels(event.getX());
       int y = inPixels(event.getY());
-      remote.post(player -> player.drag(x, y));
+      requests.post(player -> player.drag(x, y));
     }
 
     @Override
     public void mouseReleased(MouseEvent event) {
-      remote.post(Player::release);
+      requests.post(Player::release);
     }
 
     @Override
     public void mouseWheelMoved(MouseWheelEvent event) {
       double factor = Math.pow(ZOOM_PER_NOTCH, event.getPreciseWheelRotation());
-      remote.post(player -> player.zoom(factor));
+      requests.post(player -> player.zoom(factor));
     }
   }
 }

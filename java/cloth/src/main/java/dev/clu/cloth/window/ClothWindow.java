@@ -34,25 +34,25 @@ public final class ClothWindow implements Screen {
       "Drag the cloth to pull it, or the background to orbit. Scroll to zoom.";
 
   private final JFrame frame = new JFrame("CLU cloth");
-  private final JLabel news = new JLabel("Compiling kernels…");
+  private final JLabel message = new JLabel("Compiling kernels…");
   private final JLabel rate = new JLabel(" ");
   private final ClothView view;
   private final Toolbar toolbar;
-  private final Pickers pickers;
-  private final Tuning tuning;
+  private final SceneControls sceneControls;
+  private final MaterialControls materialControls;
 
   /** The newest shot that Swing hasn't taken yet. A slow screen skips the older ones. */
-  private final AtomicReference<@Nullable Shot> pending = new AtomicReference<>();
+  private final AtomicReference<@Nullable Snapshot> pending = new AtomicReference<>();
 
   /** What was warned of while a scene was loading. */
   private volatile String warning = "";
 
-  private ClothWindow(Remote remote) {
+  private ClothWindow(PlayerRequests requests) {
     Form form = new Form();
-    view = new ClothView(remote);
-    pickers = new Pickers(remote, form, text -> warning = text);
-    tuning = new Tuning(remote, form);
-    toolbar = new Toolbar(remote, pickers::open);
+    view = new ClothView(requests);
+    sceneControls = new SceneControls(requests, form, text -> warning = text);
+    materialControls = new MaterialControls(requests, form);
+    toolbar = new Toolbar(requests, sceneControls::open);
 
     JPanel column = new JPanel(new BorderLayout());
     column.add(form, BorderLayout.PAGE_START);
@@ -63,10 +63,10 @@ public final class ClothWindow implements Screen {
             ScrollPaneConstants.HORIZONTAL_SCROLLBAR_NEVER);
     side.setBorder(BorderFactory.createEmptyBorder());
     rate.setName("rate");
-    news.setName("news");
+    message.setName("news");
     JPanel status = new JPanel(new BorderLayout(12, 0));
     status.setBorder(BorderFactory.createEmptyBorder(4, 10, 4, 12));
-    status.add(news, BorderLayout.CENTER);
+    status.add(message, BorderLayout.CENTER);
     status.add(rate, BorderLayout.LINE_END);
     JPanel stage = new JPanel(new BorderLayout());
     stage.add(toolbar.bar, BorderLayout.PAGE_START);
@@ -80,7 +80,7 @@ public final class ClothWindow implements Screen {
         new WindowAdapter() {
           @Override
           public void windowClosed(WindowEvent event) {
-            remote.post(Player::quit);
+            requests.post(Player::quit);
           }
         });
     frame.pack();
@@ -121,15 +121,15 @@ public final class ClothWindow implements Screen {
   }
 
   @Override
-  public void show(Shot shot) {
-    if (pending.getAndSet(shot) == null) {
+  public void show(Snapshot snapshot) {
+    if (pending.getAndSet(snapshot) == null) {
       EventQueue.invokeLater(this::displayPending);
     }
   }
 
   @Override
   public void loaded(Selection selection, Scene scene) {
-    tell(warning.isEmpty() ? HINT : warning);
+    showStatus(warning.isEmpty() ? HINT : warning);
     warning = "";
     EventQueue.invokeLater(
         () -> {
@@ -139,18 +139,18 @@ public final class ClothWindow implements Screen {
                   "CLU cloth: %s, %,d particles",
                   selection.file(),
                   scene.shape().particles()));
-          pickers.show(selection, scene);
-          tuning.show(scene);
+          sceneControls.show(selection, scene);
+          materialControls.show(scene);
         });
   }
 
   @Override
-  public void tell(String text) {
-    EventQueue.invokeLater(() -> news.setText(text));
+  public void showStatus(String text) {
+    EventQueue.invokeLater(() -> message.setText(text));
   }
 
   @Override
-  public void complain(String problem) {
+  public void showError(String problem) {
     // As plain text in lines that fit on a screen.
     String wrapped = problem.replaceAll("(.{60,}?) ", "$1\n");
     EventQueue.invokeLater(
@@ -159,25 +159,25 @@ public final class ClothWindow implements Screen {
   }
 
   private void displayPending() {
-    Shot shot = pending.getAndSet(null);
-    if (shot != null) {
-      view.display(shot.picture());
-      toolbar.showPaused(shot.paused());
-      rate.setText(describe(shot));
+    Snapshot snapshot = pending.getAndSet(null);
+    if (snapshot != null) {
+      view.display(snapshot.picture());
+      toolbar.showPaused(snapshot.paused());
+      rate.setText(describe(snapshot));
     }
   }
 
-  private static String describe(Shot shot) {
-    Pacer.Rates rates = shot.rates();
-    if (shot.paused()) {
-      return "Paused at frame " + shot.frame();
+  private static String describe(Snapshot snapshot) {
+    Pacer.Rates rates = snapshot.rates();
+    if (snapshot.paused()) {
+      return "Paused at frame " + snapshot.frame();
     } else if (rates.picturesPerSecond() == 0) {
-      return "Frame " + shot.frame();
+      return "Frame " + snapshot.frame();
     }
     return String.format(
         Locale.ROOT,
         "Frame %d, %.0f pictures a second, %.2f × real time",
-        shot.frame(),
+        snapshot.frame(),
         rates.picturesPerSecond(),
         rates.speed());
   }

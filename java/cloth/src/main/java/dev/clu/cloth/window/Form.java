@@ -37,11 +37,11 @@ final class Form extends JPanel {
   }
 
   /** Adds a slider, with its label and its value on a line above it. */
-  void row(Dial dial) {
-    add(dial.label, cell(0, 1, 6));
-    add(dial.reading, cell(1, 1, 6));
+  void row(QuantitySlider quantity) {
+    add(quantity.label, cell(0, 1, 6));
+    add(quantity.reading, cell(1, 1, 6));
     rows++;
-    add(dial.slider, cell(0, 2, 0));
+    add(quantity.slider, cell(0, 2, 0));
     rows++;
   }
 

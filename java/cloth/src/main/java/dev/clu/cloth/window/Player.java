@@ -30,7 +30,7 @@ final class Player implements AutoCloseable {
   private static final int FINE_SAMPLES = 2;
 
   /** The seconds of simulating after which a picture is drawn, even in the middle of a frame. */
-  private static final double PATIENCE = 0.08;
+  private static final double MAX_SECONDS_PER_PICTURE = 0.08;
 
   private static final Pacer.Rates NO_RATES = new Pacer.Rates(0, 0);
 
@@ -38,7 +38,7 @@ final class Player implements AutoCloseable {
   private final Map<CLDevice, Device> devices = new HashMap<>();
   private final int pauseAtFrame;
   private final Screen screen;
-  private Performance now;
+  private Playback playback;
   private Viewport viewport = new Viewport(1, 1, 1);
   private @Nullable Pacer pacer;
   private @Nullable Runnable change;
@@ -48,7 +48,7 @@ final class Player implements AutoCloseable {
   private boolean hasQuit;
 
   /** The most steps to queue at once: about what the device does in half the patience. */
-  private int slice = 4;
+  private int stepsPerBatch = 4;
 
   /** {@code pauseAtFrame} is negative for nowhere. */
   Player(
@@ -59,13 +59,13 @@ final class Player implements AutoCloseable {
     this.requests = requests;
     this.pauseAtFrame = pauseAtFrame;
     this.screen = screen;
-    now = new Performance(selection, device(selection));
+    playback = new Playback(selection, device(selection));
     paused = pauseAtFrame == 0;
   }
 
   /** Hands pictures to the screen until it is asked to quit. */
   void play() throws InterruptedException {
-    screen.loaded(now.selection, now.solver.scene());
+    screen.loaded(playback.selection, playback.solver.scene());
     boolean isIdle = false;
     while (!hasQuit) {
       try {
@@ -84,11 +84,11 @@ final class Player implements AutoCloseable {
       } catch (Failure | CLException | OutOfMemoryError e) {
         paused = true;
 
-        screen.complain(
+        screen.showError(
             String.valueOf(
                 (e instanceof OutOfMemoryError memory ? Failure.outOfMemory(memory) : e)
                     .getMessage()));
-        screen.loaded(now.selection, now.solver.scene());
+        screen.loaded(playback.selection, playback.solver.scene());
       }
     }
   }
@@ -98,16 +98,16 @@ final class Player implements AutoCloseable {
     pacer = null;
     for (int samples = movingSamples(); samples <= FINE_SAMPLES && !hasQuit; samples++) {
       if (samples == movingSamples() || requests.isEmpty()) {
-        screen.show(new Screen.Shot(draw(samples), now.solver.frame(), true, NO_RATES));
+        screen.show(new Screen.Snapshot(draw(samples), playback.solver.frame(), true, NO_RATES));
       }
     }
   }
 
   private void showNext() throws InterruptedException {
-    Solver solver = now.solver;
+    Solver solver = playback.solver;
     if (pacer == null) {
       // The first picture may have to compile kernels, so the clock starts after it.
-      screen.show(new Screen.Shot(draw(movingSamples()), solver.frame(), false, NO_RATES));
+      screen.show(new Screen.Snapshot(draw(movingSamples()), solver.frame(), false, NO_RATES));
       pacer = new Pacer(solver.timing().frameSeconds(), seconds());
       return;
     }
@@ -116,31 +116,37 @@ final class Player implements AutoCloseable {
     advance(first + pacer.framesDue(seconds()));
     Picture picture = draw(movingSamples());
     pacer.shown(solver.frame() - first, seconds());
-    screen.show(new Screen.Shot(picture, solver.frame(), false, pacer.rates()));
+    screen.show(new Screen.Snapshot(picture, solver.frame(), false, pacer.rates()));
   }
 
   private void advance(int lastFrame) {
-    Solver solver = now.solver;
-    double deadline = seconds() + PATIENCE;
+    Solver solver = playback.solver;
+    double deadline = seconds() + MAX_SECONDS_PER_PICTURE;
     while (solver.frame() < lastFrame && !paused && seconds() < deadline) {
       double start = seconds();
-      int steps = Math.min(slice, solver.stepsLeftInFrame());
+      int steps = Math.min(stepsPerBatch, solver.stepsLeftInFrame());
       boolean endsFrame = steps == solver.stepsLeftInFrame();
       solver.step(steps);
       solver.requireFinite();
-      slice = (int) Math.max(1, Math.min(2.0 * slice, steps * PATIENCE / 2 / (seconds() - start)));
+      stepsPerBatch =
+          (int)
+              Math.max(
+                  1,
+                  Math.min(
+                      2.0 * stepsPerBatch,
+                      steps * MAX_SECONDS_PER_PICTURE / 2 / (seconds() - start)));
       paused = endsFrame && (pausesAfterFrame || solver.frame() == pauseAtFrame);
     }
   }
 
   private int movingSamples() {
-    return now.solver.device().isCpu() ? 1 : FINE_SAMPLES;
+    return playback.solver.device().isCpu() ? 1 : FINE_SAMPLES;
   }
 
   private Picture draw(int samples) {
-    now.renderer.showStrain(showsStrain);
-    return now.renderer.draw(
-        now.camera, new Viewport(viewport.width(), viewport.height(), samples));
+    playback.renderer.showStrain(showsStrain);
+    return playback.renderer.draw(
+        playback.camera, new Viewport(viewport.width(), viewport.height(), samples));
   }
 
   private Device device(Selection selection) {
@@ -162,24 +168,24 @@ final class Player implements AutoCloseable {
 
   /** Plays something else. If that can't be loaded, the present scene stays. */
   void select(UnaryOperator<Selection> choice) {
-    Selection selection = choice.apply(now.selection);
-    screen.tell("Loading " + selection.file() + "…");
-    Performance next = new Performance(selection, device(selection));
-    if (selection.file().equals(now.selection.file())) {
-      next.camera = now.camera;
+    Selection selection = choice.apply(playback.selection);
+    screen.showStatus("Loading " + selection.file() + "…");
+    Playback next = new Playback(selection, device(selection));
+    if (selection.file().equals(playback.selection.file())) {
+      next.camera = playback.camera;
     }
-    now.close();
-    now = next;
+    playback.close();
+    playback = next;
     change = null;
     pacer = null;
-    slice = 4;
+    stepsPerBatch = 4;
     paused = false;
     pausesAfterFrame = false;
-    screen.loaded(selection, now.solver.scene());
+    screen.loaded(selection, playback.solver.scene());
   }
 
   void change(Fabric fabric, @Nullable Wind wind) {
-    change = () -> now.solver.change(fabric, wind);
+    change = () -> playback.solver.change(fabric, wind);
   }
 
   void togglePause() {
@@ -194,7 +200,7 @@ final class Player implements AutoCloseable {
   }
 
   void reset() {
-    now.solver.reset();
+    playback.solver.reset();
     pacer = null;
   }
 
@@ -208,19 +214,19 @@ final class Player implements AutoCloseable {
   }
 
   void press(int x, int y, boolean mayGrab) {
-    now.press(x, y, mayGrab && !paused, viewport);
+    playback.press(x, y, mayGrab && !paused, viewport);
   }
 
   void drag(int x, int y) {
-    now.drag(x, y, viewport);
+    playback.drag(x, y, viewport);
   }
 
   void release() {
-    now.solver.letGo();
+    playback.solver.releaseGrab();
   }
 
   void zoom(double factor) {
-    now.zoom(factor);
+    playback.zoom(factor);
   }
 
   void save(Path file) {
@@ -229,7 +235,7 @@ final class Player implements AutoCloseable {
     } catch (IOException e) {
       throw Failure.writing(file, e);
     }
-    screen.tell("Saved " + file);
+    screen.showStatus("Saved " + file);
   }
 
   void quit() {
@@ -238,7 +244,7 @@ final class Player implements AutoCloseable {
 
   @Override
   public void close() {
-    now.close();
+    playback.close();
     devices.values().forEach(Device::close);
   }
 }

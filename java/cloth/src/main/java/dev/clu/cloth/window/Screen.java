@@ -6,15 +6,15 @@ import dev.clu.cloth.scene.Scene;
 /** What a {@link Player} shows its work on. It is called on the player's thread. */
 interface Screen {
   /** A picture, and what to say beside it. */
-  record Shot(Picture picture, int frame, boolean paused, Pacer.Rates rates) {}
+  record Snapshot(Picture picture, int frame, boolean paused, Pacer.Rates rates) {}
 
-  void show(Shot shot);
+  void show(Snapshot snapshot);
 
   /** Says what is now playing, or still is after a failure. */
   void loaded(Selection selection, Scene scene);
 
   /** Says what is being waited for, or what has been done. */
-  void tell(String news);
+  void showStatus(String message);
 
-  void complain(String problem);
+  void showError(String problem);
 }

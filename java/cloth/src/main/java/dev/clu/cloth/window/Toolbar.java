@@ -24,21 +24,21 @@ final class Toolbar {
   private final JButton pause = new JButton("Pause");
   private final JFileChooser chooser = new JFileChooser(Path.of("").toAbsolutePath().toFile());
 
-  Toolbar(Remote remote, Consumer<Path> open) {
+  Toolbar(PlayerRequests requests, Consumer<Path> open) {
     JToggleButton strain = new JToggleButton("Strain");
-    add(pause, KeyEvent.VK_SPACE, "Pause or play", () -> remote.post(Player::togglePause));
+    add(pause, KeyEvent.VK_SPACE, "Pause or play", () -> requests.post(Player::togglePause));
     pause.setPreferredSize(pause.getPreferredSize());
     pause.setMaximumSize(pause.getPreferredSize());
     add(
         new JButton("Step"),
         KeyEvent.VK_N,
         "Advance one frame",
-        () -> remote.post(Player::stepFrame));
+        () -> requests.post(Player::stepFrame));
     add(
         new JButton("Reset"),
         KeyEvent.VK_R,
         "Go back to the start",
-        () -> remote.post(Player::reset));
+        () -> requests.post(Player::reset));
     bar.addSeparator();
     add(
         strain,
@@ -46,7 +46,7 @@ final class Toolbar {
         "Colour the cloth by its stretch: blue is none, and red is 5% or about to tear",
         () -> {
           boolean shows = strain.isSelected();
-          remote.post(player -> player.showStrain(shows));
+          requests.post(player -> player.showStrain(shows));
         });
     bar.addSeparator();
     add(
@@ -58,7 +58,7 @@ final class Toolbar {
         new JButton("Save picture…"),
         KeyEvent.VK_S,
         "Save the picture as a PNG",
-        () -> chooseToSave().ifPresent(file -> remote.post(player -> player.save(file))));
+        () -> chooseToSave().ifPresent(file -> requests.post(player -> player.save(file))));
   }
 
   void showPaused(boolean isPaused) {

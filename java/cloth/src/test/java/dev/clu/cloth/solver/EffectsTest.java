@@ -168,7 +168,7 @@ class EffectsTest {
       solver.step(60 * solver.timing().stepsPerFrame());
       assertThat(Vec3.at(solver.positions(), 544).distanceTo(new Vec3(0.2, 0.5, 0)))
           .isLessThan(0.05);
-      solver.letGo();
+      solver.releaseGrab();
       solver.step(60 * solver.timing().stepsPerFrame());
       assertThat(Vec3.at(solver.positions(), 544).y()).isLessThan(0.2);
     }

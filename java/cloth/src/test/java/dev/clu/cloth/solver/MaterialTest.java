@@ -8,9 +8,9 @@ import dev.clu.cloth.TestScenes;
 import dev.clu.cloth.geometry.Vec3;
 import dev.clu.cloth.input.SceneFile;
 import dev.clu.cloth.scene.Fabric;
-import dev.clu.cloth.scene.Mode;
 import dev.clu.cloth.scene.Scene;
 import dev.clu.cloth.scene.Sheet;
+import dev.clu.cloth.scene.VibrationMode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,7 +93,7 @@ class MaterialTest {
 
   @Test
   void twelveEqualSpringsGiveTheKnownStabilityBound() {
-    Mode mode = TestScenes.equalSprings(0.1, 1e4, 5).stiffestMode();
+    VibrationMode mode = TestScenes.equalSprings(0.1, 1e4, 5).stiffestMode();
     assertThat(mode.stiffness() / 1e4).isCloseTo(16.3, within(0.05));
     double step = mode.stableStep(1);
     assertThat(step * step * mode.stiffness() + 2 * step * mode.damping())
@@ -112,7 +112,7 @@ class MaterialTest {
             (i, j) ->
                 new Vec3(
                     0.1 * i + shakes[2 * (40 * j + i)], 0, 0.1 * j + shakes[2 * (40 * j + i) + 1]));
-    double step = share * new Mode(10.1 * 1e4, 10.1 * 5).stableStep(1);
+    double step = share * new VibrationMode(10.1 * 1e4, 10.1 * 5).stableStep(1);
     try (Solver solver =
         TestScenes.start(
             TestScenes.of(

@@ -22,24 +22,24 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(180)
 class PlayerTest implements Screen {
   private final BlockingQueue<Consumer<Player>> requests = new LinkedBlockingQueue<>();
-  private final BlockingQueue<Shot> shots = new LinkedBlockingQueue<>();
+  private final BlockingQueue<Snapshot> snapshots = new LinkedBlockingQueue<>();
   private final BlockingQueue<String> complaints = new LinkedBlockingQueue<>();
   private final ExecutorService thread = Executors.newSingleThreadExecutor();
   private Future<?> playing;
 
   @Override
-  public void show(Shot shot) {
-    shots.add(shot);
+  public void show(Snapshot snapshot) {
+    snapshots.add(snapshot);
   }
 
   @Override
   public void loaded(Selection selection, Scene scene) {}
 
   @Override
-  public void tell(String news) {}
+  public void showStatus(String message) {}
 
   @Override
-  public void complain(String problem) {
+  public void showError(String problem) {
     complaints.add(problem);
   }
 
@@ -75,37 +75,37 @@ class PlayerTest implements Screen {
     thread.shutdown();
   }
 
-  private Shot next(Predicate<Shot> wanted) throws InterruptedException {
-    Shot shot = shots.take();
-    while (!wanted.test(shot)) {
-      shot = shots.take();
+  private Snapshot next(Predicate<Snapshot> wanted) throws InterruptedException {
+    Snapshot snapshot = snapshots.take();
+    while (!wanted.test(snapshot)) {
+      snapshot = snapshots.take();
     }
-    return shot;
+    return snapshot;
   }
 
   @Test
   void itPausesAtTheGivenFrameAndThenStepsAndResets() throws Exception {
-    Shot first = shots.take();
-    assertThat(next(Shot::paused).frame()).isEqualTo(5);
+    Snapshot first = snapshots.take();
+    assertThat(next(Snapshot::paused).frame()).isEqualTo(5);
     requests.add(Player::stepFrame);
-    assertThat(next(shot -> shot.paused() && shot.frame() > 5).frame()).isEqualTo(6);
+    assertThat(next(snapshot -> snapshot.paused() && snapshot.frame() > 5).frame()).isEqualTo(6);
     requests.add(Player::reset);
-    assertThat(next(shot -> shot.frame() == 0).picture().pixels())
+    assertThat(next(snapshot -> snapshot.frame() == 0).picture().pixels())
         .isEqualTo(first.picture().pixels());
   }
 
   @Test
   void aSceneThatCannotBeLoadedLeavesTheOldOne() throws Exception {
-    next(Shot::paused);
+    next(Snapshot::paused);
     requests.add(player -> player.select(now -> selection("[cloth]\nsise = 3")));
     assertThat(complaints.take()).startsWith("test.toml:2: ");
     requests.add(player -> player.resize(33, 22));
-    assertThat(next(shot -> shot.picture().width() == 33).frame()).isEqualTo(5);
+    assertThat(next(snapshot -> snapshot.picture().width() == 33).frame()).isEqualTo(5);
   }
 
   @Test
   void picturesKeepComingWhileOneFrameTakesLong() throws Exception {
-    next(Shot::paused);
+    next(Snapshot::paused);
     requests.add(
         player ->
             player.select(
@@ -114,9 +114,9 @@ class PlayerTest implements Screen {
                         "cloth.size = 128\n"
                             + "material.damping = 0.5\n"
                             + "collider = [{shape = 'plane'}]")));
-    next(shot -> shot.frame() == 0);
+    next(snapshot -> snapshot.frame() == 0);
     for (int i = 0; i < 5; i++) {
-      assertThat(shots.take().frame()).isZero();
+      assertThat(snapshots.take().frame()).isZero();
     }
   }
 }

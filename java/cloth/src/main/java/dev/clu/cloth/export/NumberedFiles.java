@@ -5,25 +5,25 @@ import java.nio.file.Path;
 import java.util.Locale;
 
 /** A file for each frame: {@code out.png} becomes {@code out_0000.png} and so on. */
-final class Series implements Export {
+final class NumberedFiles implements Export {
   private final Path pattern;
-  private final WholeFile.Content frame;
+  private final AtomicFile.Content frame;
   private int count;
 
-  Series(Path pattern, WholeFile.Content frame) {
+  NumberedFiles(Path pattern, AtomicFile.Content frame) {
     this.pattern = pattern;
     this.frame = frame;
   }
 
   @Override
   public void addFrame() throws IOException {
-    WholeFile.write(numbered(count), frame);
+    AtomicFile.write(numbered(count), frame);
     count++;
   }
 
   private Path numbered(int number) {
     String name = pattern.toString();
-    return WholeFile.sibling(
+    return AtomicFile.sibling(
         pattern,
         String.format(Locale.ROOT, "_%04d%s", number, name.substring(name.lastIndexOf('.'))));
   }

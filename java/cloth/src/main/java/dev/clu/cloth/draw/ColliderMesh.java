@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** The colliders as small triangles with normals, on the stage. The floor is not among them. */
-final class Props {
+final class ColliderMesh {
   /** Steps around a capsule, and from its equator to each pole. */
   private static final int SECTORS = 48;
 
@@ -37,11 +37,11 @@ final class Props {
   final List<Vec3> normals = new ArrayList<>();
   final List<Integer> corners = new ArrayList<>();
 
-  Props(Scene scene, Staging staging) {
+  ColliderMesh(Scene scene, StageTransform transform) {
     for (Collider collider : scene.world().colliders()) {
       Solid solid = collider.solid();
       if (!solid.equals(scene.world().floor().orElse(null))) {
-        add(mesh(solid, scene.view().target(), staging.scale()).moved(staging::toStage));
+        add(mesh(solid, scene.view().target(), transform.scale()).moved(transform::toStage));
       }
     }
   }

@@ -12,27 +12,27 @@ import javax.swing.JComboBox;
 import org.jspecify.annotations.Nullable;
 
 /** The controls for the material and the wind, which take effect while the cloth moves. */
-final class Tuning {
+final class MaterialControls {
   private static final double MICRO = 1e-6;
   private static final double MILLI = 1e-3;
   private static final double PERCENT = 1e-2;
 
-  private final Remote remote;
+  private final PlayerRequests requests;
   private final JComboBox<Fabric.Preset> preset = new JComboBox<>(Fabric.Preset.values());
-  private final Dial density = new Dial("Weight", "g/m²", 20, 2000, this::send);
-  private final Dial stretch = new Dial("Stretch", "N/m", 5, 2000, this::send);
-  private final Dial shear = new Dial("Shear", "N/m", 0.05, 500, this::send);
-  private final Dial bend = new Dial("Bend", "µN·m", 0.1, 10_000, this::send);
-  private final Dial damping = new Dial("Damping", "ms", 0.01, 1, this::send);
-  private final Dial speed = new Dial("Speed", "m/s", 0, 30, this::send);
-  private final Dial bearing = new Dial("Direction", "°", 0, 360, this::send);
-  private final Dial gusts = new Dial("Gusts", "%", 0, 100, this::send);
+  private final QuantitySlider density = new QuantitySlider("Weight", "g/m²", 20, 2000, this::send);
+  private final QuantitySlider stretch = new QuantitySlider("Stretch", "N/m", 5, 2000, this::send);
+  private final QuantitySlider shear = new QuantitySlider("Shear", "N/m", 0.05, 500, this::send);
+  private final QuantitySlider bend = new QuantitySlider("Bend", "µN·m", 0.1, 10_000, this::send);
+  private final QuantitySlider damping = new QuantitySlider("Damping", "ms", 0.01, 1, this::send);
+  private final QuantitySlider speed = new QuantitySlider("Speed", "m/s", 0, 30, this::send);
+  private final QuantitySlider bearing = new QuantitySlider("Direction", "°", 0, 360, this::send);
+  private final QuantitySlider gusts = new QuantitySlider("Gusts", "%", 0, 100, this::send);
 
   /** The scene's own, for what has no slider. */
   private @Nullable Wind wind;
 
-  Tuning(Remote remote, Form form) {
-    this.remote = remote;
+  MaterialControls(PlayerRequests requests, Form form) {
+    this.requests = requests;
     form.heading("Material");
     form.row("Preset", preset);
     Stream.of(density, stretch, shear, bend, damping).forEach(form::row);
@@ -53,7 +53,7 @@ final class Tuning {
     boolean hasFabric = scene.cloth().material() instanceof Fabric;
     preset.setEnabled(hasFabric);
     Stream.of(density, stretch, shear, bend, damping, speed, bearing, gusts)
-        .forEach(dial -> dial.setEnabled(hasFabric));
+        .forEach(quantity -> quantity.setEnabled(hasFabric));
     if (scene.cloth().material() instanceof Fabric fabric) {
       set(fabric);
     }
@@ -84,8 +84,8 @@ final class Tuning {
   }
 
   /** Rounds away what a change of units adds, so that a preset is still recognised. */
-  private static double exact(Dial dial, double unit) {
-    return new BigDecimal(dial.value() * unit, new MathContext(12)).doubleValue();
+  private static double exact(QuantitySlider quantity, double unit) {
+    return new BigDecimal(quantity.value() * unit, new MathContext(12)).doubleValue();
   }
 
   private void namePreset() {
@@ -109,6 +109,6 @@ final class Tuning {
             ? null
             : new Wind(velocity, gusts.value() * PERCENT, base.buildUp(), base.drag(), base.lift());
     namePreset();
-    remote.post(player -> player.change(fabric, chosen));
+    requests.post(player -> player.change(fabric, chosen));
   }
 }

@@ -2,12 +2,12 @@ package dev.clu.cloth.solver;
 
 import dev.clu.CLKernel;
 import dev.clu.cloth.scene.GridSprings;
-import dev.clu.cloth.scene.Mode;
+import dev.clu.cloth.scene.VibrationMode;
 
 /** The springs of a sheet, and the kernel that is to step them. */
-record GridWeave(GridSprings springs, Layout layout, StepKernel kernel) implements Weave {
+record GridNetwork(GridSprings springs, Layout layout, StepKernel kernel) implements SpringNetwork {
   @Override
-  public Mode stiffestMode() {
+  public VibrationMode stiffestMode() {
     return springs.stiffestMode();
   }
 

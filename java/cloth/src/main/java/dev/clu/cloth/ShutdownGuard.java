@@ -6,9 +6,9 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
 /** Holds Ctrl-C and SIGTERM back until the write in progress is whole, and stops further ones. */
-final class Interruption implements AutoCloseable {
+final class ShutdownGuard implements AutoCloseable {
   /** A write that takes longer than this is stuck. */
-  private static final int PATIENCE_SECONDS = 30;
+  private static final int WRITE_TIMEOUT_SECONDS = 30;
 
   /** Something that must not be cut short. */
   @FunctionalInterface
@@ -19,7 +19,7 @@ final class Interruption implements AutoCloseable {
   private final Lock writing = new ReentrantLock(true);
   private final Thread hook = new Thread(this::stopWrites, "cloth-interrupted");
 
-  Interruption() {
+  ShutdownGuard() {
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
@@ -36,7 +36,7 @@ final class Interruption implements AutoCloseable {
   @SuppressWarnings("LockNotBeforeTry") // It is never to be unlocked.
   private void stopWrites() {
     try {
-      if (!writing.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+      if (!writing.tryLock(WRITE_TIMEOUT_SECONDS, TimeUnit.SECONDS)) {
         System.err.println("cloth: stopped in the middle of a write; the last frame is incomplete");
       }
     } catch (InterruptedException e) {

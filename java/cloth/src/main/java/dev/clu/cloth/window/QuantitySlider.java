@@ -10,7 +10,7 @@ import javax.swing.SwingConstants;
 /**
  * A slider for a quantity, with its name and a reading. It keeps a value that it is set to exactly.
  */
-final class Dial {
+final class QuantitySlider {
   private static final int NOTCHES = 200;
 
   final JLabel label;
@@ -24,7 +24,7 @@ final class Dial {
   private boolean isBeingSet;
 
   /** Its scale is logarithmic, unless it starts at 0. */
-  Dial(String name, String unit, double least, double most, Runnable onMove) {
+  QuantitySlider(String name, String unit, double least, double most, Runnable onMove) {
     this.unit = unit;
     this.least = least;
     this.most = most;

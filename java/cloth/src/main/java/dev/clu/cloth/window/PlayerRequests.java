@@ -4,6 +4,6 @@ import java.util.function.Consumer;
 
 /** Passes the user's wishes from Swing's thread to the player's. */
 @FunctionalInterface
-interface Remote {
+interface PlayerRequests {
   void post(Consumer<Player> request);
 }

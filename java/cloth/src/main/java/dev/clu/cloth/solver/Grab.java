@@ -9,10 +9,10 @@ import java.util.Comparator;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
-/** Holds a patch of the cloth, and moves it with kernels/cloth/hand.cl. */
-final class Hand implements AutoCloseable {
+/** Holds a patch of the cloth, and moves it with kernels/cloth/grab.cl. */
+final class Grab implements AutoCloseable {
   /** The patch's radius, as a share of the cloth's size. */
-  private static final double GRIP = 0.035;
+  private static final double RADIUS = 0.035;
 
   private static final int PERIOD = 2;
 
@@ -30,10 +30,10 @@ final class Hand implements AutoCloseable {
   private Vec3 target;
 
   /** Takes the particles near {@code point}, and at least the nearest. */
-  Hand(Device device, State state, float[] positions, Vec3 point, double clothSize) {
+  Grab(Device device, State state, float[] positions, Vec3 point, double clothSize) {
     this.state = state;
     workspace = new Workspace(device);
-    pull = workspace.kernel("cloth/hand.cl", "pull");
+    pull = workspace.kernel("cloth/grab.cl", "pull");
     ToDoubleFunction<Integer> distance = particle -> Vec3.at(positions, particle).distanceTo(point);
     int count = positions.length / 3;
     int nearest =
@@ -42,7 +42,7 @@ final class Hand implements AutoCloseable {
         IntStream.range(0, count)
             .filter(
                 particle ->
-                    particle != nearest && distance.applyAsDouble(particle) < GRIP * clothSize);
+                    particle != nearest && distance.applyAsDouble(particle) < RADIUS * clothSize);
     held = workspace.ints(IntStream.concat(IntStream.of(nearest), others).toArray());
     target = Vec3.at(positions, nearest);
     offset = target.minus(point);

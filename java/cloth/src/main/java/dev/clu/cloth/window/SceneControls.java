@@ -18,19 +18,19 @@ import javax.swing.JComboBox;
 /**
  * The controls that choose the scene, its resolution and the device. Each starts the scene anew.
  */
-final class Pickers {
+final class SceneControls {
   private static final List<Integer> SIZES =
       List.of(16, 32, 48, 64, 96, 128, 192, 256, 384, 512, 1024);
 
-  private final Remote remote;
+  private final PlayerRequests requests;
   private final Consumer<String> warnings;
   private final JComboBox<SceneFile> scene = new JComboBox<>();
   private final JComboBox<Integer> size = new JComboBox<>();
   private final JComboBox<CLDevice> device = new JComboBox<>();
   private boolean isBeingSet;
 
-  Pickers(Remote remote, Form form, Consumer<String> warnings) {
-    this.remote = remote;
+  SceneControls(PlayerRequests requests, Form form, Consumer<String> warnings) {
+    this.requests = requests;
     this.warnings = warnings;
     SceneFile.BUILT_IN.forEach(name -> scene.addItem(SceneFile.find(name, warnings)));
     CLPlatform.all().forEach(platform -> platform.getDevices().forEach(device::addItem));
@@ -39,9 +39,10 @@ final class Pickers {
     form.row("Resolution", size);
     form.row("Device", device);
     size.setToolTipText("Particles along the sheet's longer side");
-    onPick(scene, (now, file) -> new Selection(file, null, now.device()));
-    onPick(size, (now, particles) -> new Selection(now.file(), particles, now.device()));
-    onPick(device, (now, chosen) -> new Selection(now.file(), now.size(), chosen));
+    onPick(scene, (current, file) -> new Selection(file, null, current.device()));
+    onPick(
+        size, (current, particles) -> new Selection(current.file(), particles, current.device()));
+    onPick(device, (current, chosen) -> new Selection(current.file(), current.size(), chosen));
   }
 
   private <T> void onPick(JComboBox<T> box, BiFunction<Selection, T, Selection> change) {
@@ -51,7 +52,7 @@ final class Pickers {
         event -> {
           T picked = box.getItemAt(box.getSelectedIndex());
           if (!isBeingSet && picked != null) {
-            remote.post(player -> player.select(now -> change.apply(now, picked)));
+            requests.post(player -> player.select(current -> change.apply(current, picked)));
           }
         });
   }
@@ -59,16 +60,16 @@ final class Pickers {
   /** Opens a scene file, or drops a mesh on the colliders of the scene that is playing. */
   void open(Path file) {
     boolean isMesh = file.toString().toLowerCase(Locale.ROOT).endsWith(".obj");
-    remote.post(
+    requests.post(
         player ->
             player.select(
-                now ->
+                current ->
                     new Selection(
                         isMesh
-                            ? now.file().withMesh(file)
+                            ? current.file().withMesh(file)
                             : SceneFile.find(file.toString(), warnings),
                         null,
-                        now.device())));
+                        current.device())));
   }
 
   void show(Selection selection, Scene playing) {

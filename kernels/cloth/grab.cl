@@ -10,7 +10,7 @@
 kernel void pull(global float* state, Layout layout, global const int* held, int count,
                  float3 target, float rate) {
   if (get_global_id(0) >= count) return;
-  const float3 way = target - position_at(state, place_of(held[0], layout), layout);
-  const float3 velocity = way * fmin(rate, TOP_SPEED * rsqrt(inner(way, way) + 1e-30f));
+  const float3 offset = target - position_at(state, place_of(held[0], layout), layout);
+  const float3 velocity = offset * fmin(rate, TOP_SPEED * rsqrt(inner(offset, offset) + 1e-30f));
   set_velocity(state, place_of(held[get_global_id(0)], layout), layout, velocity);
 }

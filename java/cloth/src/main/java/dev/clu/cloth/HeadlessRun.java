@@ -17,14 +17,14 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A run with no window: it simulates as fast as it can, writes files, and says what it did. */
-final class Recording implements AutoCloseable {
+final class HeadlessRun implements AutoCloseable {
   private final Solver solver;
   private final PrintWriter out;
-  private final Interruption interruption = new Interruption();
+  private final ShutdownGuard shutdownGuard = new ShutdownGuard();
   private @Nullable Renderer renderer;
   private long simulationNanos;
 
-  Recording(Solver solver, PrintWriter out) {
+  HeadlessRun(Solver solver, PrintWriter out) {
     this.solver = solver;
     this.out = out;
   }
@@ -51,15 +51,15 @@ final class Recording implements AutoCloseable {
   }
 
   private void simulate(int frames, @Nullable Export export) throws IOException {
-    Interruption.Write addFrame = export != null ? export::addFrame : () -> {};
+    ShutdownGuard.Write addFrame = export != null ? export::addFrame : () -> {};
     try (Progress progress = new Progress(Progress.isOnTerminal() ? out : null, frames)) {
-      interruption.protect(addFrame);
+      shutdownGuard.protect(addFrame);
       for (int done = 0; done < frames; done++) {
         long start = System.nanoTime();
         solver.step(solver.stepsLeftInFrame());
         solver.requireFinite();
         simulationNanos += System.nanoTime() - start;
-        interruption.protect(addFrame);
+        shutdownGuard.protect(addFrame);
         progress.reached(done + 1);
       }
     }
@@ -73,9 +73,9 @@ final class Recording implements AutoCloseable {
   }
 
   private void screenshot(Path file) {
-    Picture picture = draw(Viewport.PHOTO);
+    Picture picture = draw(Viewport.SCREENSHOT);
     try {
-      interruption.protect(() -> Png.write(picture, file));
+      shutdownGuard.protect(() -> Png.write(picture, file));
     } catch (IOException e) {
       throw Failure.writing(file, e);
     }
@@ -102,6 +102,6 @@ final class Recording implements AutoCloseable {
     if (renderer != null) {
       renderer.close();
     }
-    interruption.close();
+    shutdownGuard.close();
   }
 }

@@ -1,11 +1,11 @@
 package dev.clu.cloth.solver;
 
-import dev.clu.cloth.scene.Mode;
+import dev.clu.cloth.scene.VibrationMode;
 
 /** A cloth's springs and masses. Those of a grid follow a pattern; those of a mesh are listed. */
-interface Weave {
+interface SpringNetwork {
   /** Returns a mode that is at least as stiff as any that the cloth has, in any shape. */
-  Mode stiffestMode();
+  VibrationMode stiffestMode();
 
   /** Returns a particle's mass, in any unit. */
   double mass(int particle);

@@ -9,7 +9,7 @@ import dev.clu.cloth.solver.Solver;
 import java.util.OptionalDouble;
 
 /** A scene that is loaded on a device, with its camera and what the mouse is doing to it. */
-final class Performance implements AutoCloseable {
+final class Playback implements AutoCloseable {
   /** How far a drag across the picture's height turns the camera. */
   private static final double RADIANS_PER_HEIGHT = 4.5;
 
@@ -22,9 +22,9 @@ final class Performance implements AutoCloseable {
   private int lastY;
 
   /** The depth at which the mouse holds the cloth; empty while it orbits. */
-  private OptionalDouble holding = OptionalDouble.empty();
+  private OptionalDouble grabDepth = OptionalDouble.empty();
 
-  Performance(Selection selection, Device device) {
+  Playback(Selection selection, Device device) {
     this.selection = selection;
     Scene scene = selection.file().scene(selection.size());
     camera = Camera.of(scene.view());
@@ -41,13 +41,13 @@ final class Performance implements AutoCloseable {
   void press(int x, int y, boolean mayGrab, Viewport viewport) {
     lastX = x;
     lastY = y;
-    holding = mayGrab ? renderer.clothDepthAt(x, y) : OptionalDouble.empty();
-    holding.ifPresent(depth -> solver.grab(camera.pointAt(viewport, x, y, depth)));
+    grabDepth = mayGrab ? renderer.clothDepthAt(x, y) : OptionalDouble.empty();
+    grabDepth.ifPresent(depth -> solver.grab(camera.pointAt(viewport, x, y, depth)));
   }
 
   void drag(int x, int y, Viewport viewport) {
-    if (holding.isPresent()) {
-      solver.pullTo(camera.pointAt(viewport, x, y, holding.getAsDouble()));
+    if (grabDepth.isPresent()) {
+      solver.pullTo(camera.pointAt(viewport, x, y, grabDepth.getAsDouble()));
     } else {
       double perPixel = RADIANS_PER_HEIGHT / viewport.height();
       camera = camera.orbited((lastX - x) * perPixel, (y - lastY) * perPixel);

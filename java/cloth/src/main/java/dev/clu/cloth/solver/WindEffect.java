@@ -6,14 +6,14 @@ import dev.clu.cloth.scene.Fabric;
 import dev.clu.cloth.scene.Wind;
 
 /** Launches kernels/cloth/wind.cl. */
-final class Air {
+final class WindEffect {
   /** In kg/m³. */
   private static final double DENSITY = 1.2;
 
   /** The most seconds that one launch may stand for. */
   private static final double LONGEST_INTERVAL = 0.002;
 
-  private Air() {}
+  private WindEffect() {}
 
   /** The air must not pass more than one particle before the cloth's slope is looked at again. */
   static double longestStep(Wind wind, double spacing) {
@@ -24,12 +24,12 @@ final class Air {
       Workspace workspace, State state, Wind wind, Fabric fabric, double spacing, double step) {
     int period = Math.max((int) (longestStep(wind, spacing) / step), 1);
     float exposure = (float) (DENSITY * period * step / (2 * fabric.density()));
-    CLKernel blow = workspace.kernel("cloth/wind.cl", "blow");
+    CLKernel applyWind = workspace.kernel("cloth/wind.cl", "apply_wind");
     return new Effect(
         period,
         seconds ->
             workspace.launch(
-                blow,
+                applyWind,
                 state.eachParticle(),
                 state.particles(),
                 state.layout(),

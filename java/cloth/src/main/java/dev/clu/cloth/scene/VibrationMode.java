@@ -1,7 +1,7 @@
 package dev.clu.cloth.scene;
 
 /** A way in which cloth can vibrate, by its stiffness K and damping C for each unit of mass. */
-public record Mode(double stiffness, double damping) {
+public record VibrationMode(double stiffness, double damping) {
   /** Symplectic Euler is stable while h²K + 2hC is under this. */
   private static final double STABILITY_LIMIT = 4;
 

@@ -9,11 +9,11 @@ import java.util.Optional;
  * Takes a scene to the stage that it is drawn on, where the floor is at y = 0 and what the camera
  * should show has a radius of a half. The lights and their maps then suit a scene of any size.
  */
-record Staging(Vec3 origin, double scale, boolean hasFloor) {
+record StageTransform(Vec3 origin, double scale, boolean hasFloor) {
   /** The floor is drawn this far below its place, so that cloth on it stays in view. */
   private static final double CLEARANCE = 0.003;
 
-  static Staging of(Scene scene) {
+  static StageTransform of(Scene scene) {
     Scene.View view = scene.view();
     double scale = 0.5 / view.radius();
     Optional<Solid.Plane> floor = scene.world().floor();
@@ -21,7 +21,7 @@ record Staging(Vec3 origin, double scale, boolean hasFloor) {
         floor
             .map(plane -> plane.point().y() - CLEARANCE / scale)
             .orElse(view.target().y() - view.radius());
-    return new Staging(
+    return new StageTransform(
         new Vec3(view.target().x(), height, view.target().z()), scale, floor.isPresent());
   }
 
@@ -34,7 +34,7 @@ record Staging(Vec3 origin, double scale, boolean hasFloor) {
         toStage(camera.target()), camera.yaw(), camera.pitch(), camera.distance() * scale);
   }
 
-  /** Returns the {@code staging} of kernels/draw/follow.cl. */
+  /** Returns the {@code transform} of kernels/draw/follow.cl. */
   float[] toFloats() {
     return new float[] {(float) origin.x(), (float) origin.y(), (float) origin.z(), (float) scale};
   }

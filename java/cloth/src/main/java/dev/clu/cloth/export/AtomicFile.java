@@ -8,14 +8,14 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
 /** Writes a file so that its name never stands for part of it. */
-public final class WholeFile {
+public final class AtomicFile {
   /** What goes in a file. */
   @FunctionalInterface
   public interface Content {
     void writeTo(OutputStream out) throws IOException;
   }
 
-  private WholeFile() {}
+  private AtomicFile() {}
 
   /** Creates or replaces {@code file}. A failure leaves it as it was. */
   public static void write(Path file, Content content) throws IOException {

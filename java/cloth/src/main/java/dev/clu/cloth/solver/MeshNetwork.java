@@ -6,7 +6,7 @@ import dev.clu.cloth.device.Workspace;
 import dev.clu.cloth.geometry.TriangleMesh;
 import dev.clu.cloth.geometry.Vec3;
 import dev.clu.cloth.scene.Fabric;
-import dev.clu.cloth.scene.Mode;
+import dev.clu.cloth.scene.VibrationMode;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * that need it most. However its sizes are graded, a mesh then takes at most about seven times the
  * steps of an even one with as many particles. Slivers add to that, up to a limit.
  */
-final class MeshWeave implements Weave {
+final class MeshNetwork implements SpringNetwork {
   private static final double MOVED_MASS = 0.02;
   private static final int BISECTIONS = 40;
 
@@ -32,7 +32,7 @@ final class MeshWeave implements Weave {
   private final CLBuffer<int[]> starts;
   private final CLBuffer<int[]> others;
 
-  MeshWeave(Workspace workspace, TriangleMesh mesh, Fabric fabric, double tearStrain) {
+  MeshNetwork(Workspace workspace, TriangleMesh mesh, Fabric fabric, double tearStrain) {
     this.tearStrain = tearStrain;
     damping = fabric.damping();
     springs = new MeshSprings(mesh, fabric);
@@ -75,8 +75,8 @@ final class MeshWeave implements Weave {
   }
 
   @Override
-  public Mode stiffestMode() {
-    return new Mode(stiffest, stiffest * damping);
+  public VibrationMode stiffestMode() {
+    return new VibrationMode(stiffest, stiffest * damping);
   }
 
   @Override
