@@ -1,10 +1,10 @@
-// Notices a state that has blown up.
+// Detects a simulation that has diverged.
 #include "particles.cl"
 
-// In metres. Cloth gets this far only on its way to infinity.
+// A distance from the origin, in metres, that only diverging cloth reaches.
 #define MAX_DISTANCE 1e9f
 
-// Raises the flag if a position is wild or not a number. Range: at least (particles).
+// Sets `flag` if any position is NaN, infinite or beyond MAX_DISTANCE. Range: at least (particles).
 kernel void find_non_finite(global const float* state, Layout layout, global int* flag) {
   if (get_global_id(0) >= particle_count(layout)) return;
   const float3 p = position_at(state, place_of(get_global_id(0), layout), layout);

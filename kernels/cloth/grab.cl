@@ -1,11 +1,12 @@
-// Moves a patch of cloth that the user holds. It sets velocities and not positions, so colliders
-// and pins still have the last word.
+// Moves the patch of cloth that the user is dragging. It sets velocities and not positions, so
+// colliders and pins still constrain the patch.
 #include "particles.cl"
 
-// In m/s.
+// The fastest that the patch is dragged, in m/s.
 #define TOP_SPEED 6.0f
 
-// Heads held[0] for `target`, closing the way at `rate` a second, and the others along with it.
+// Gives all the held particles the velocity that takes held[0] towards `target`: `rate` times the
+// distance that remains, up to TOP_SPEED.
 // Range: at least (count).
 kernel void pull(global float* state, Layout layout, global const int* held, int count,
                  float3 target, float rate) {

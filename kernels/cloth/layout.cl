@@ -16,15 +16,15 @@
 #define STATE_PLANES 6
 #define MARGIN 16
 
-// The longest spring spans this many rows or columns, so this is how far one step carries news.
+// The longest spring spans this many rows or columns, so this is the radius of a step's stencil.
 #define REACH 2
 
 typedef struct {
   int columns, rows, pitch;
 } Layout;
 
-// A number for each spring of a grid is laid out like the state, with these six planes. A spring
-// is filed under the lowest row and the leftmost column that it touches.
+// A buffer with a number for each spring of a grid is laid out like the state, with these six
+// planes. A spring is stored at the highest row index and the lowest column index that it touches.
 enum { ACROSS, ACROSS2, UP, UP2, RISING, FALLING, SPRING_PLANES };
 
 // The index of the x coordinate of particle (column, row).

@@ -8,7 +8,7 @@
 
 static inline int particle_count(Layout layout) { return layout.columns * layout.rows; }
 
-// Where a particle's state starts.
+// The index in the state buffer of a particle's x coordinate, which is called its place.
 static inline int place_of(int particle, Layout layout) {
   const int row = particle / layout.columns;
   return state_index(particle - row * layout.columns, row, layout.pitch);
@@ -28,7 +28,8 @@ static inline void set_velocity(global float* state, int place, Layout layout, f
   state[place + 5 * layout.pitch] = velocity.z;
 }
 
-// The way from p to a neighbour in a grid; none if that is off the edge, or torn away.
+// The vector from p to a neighbour in a grid, or zero if the neighbour has been torn away. A
+// neighbour beyond the edge is clamped to the edge.
 static inline float3 towards(global const float* state, Layout layout, float3 p, int column,
                              int row, float torn_length) {
   const int place = state_index(clamp(column, 0, layout.columns - 1),

@@ -1,4 +1,5 @@
-// The physics of a step. Every stepping kernel includes it, and adds only an order of work.
+// The physics of one step. Every stepping kernel includes this file, and decides only the order in
+// which particles and springs are visited.
 //
 // Forces are for each unit of mass. A step is symplectic Euler on the old state. The features of a
 // scene are build options, so that it pays only for those it has:
@@ -8,7 +9,7 @@
 //   SOLID_CONTACT   1: colliders are impenetrable and have friction. 0: a particle that is already
 //                   inside one loses its inward velocity, and nothing else happens.
 //
-// Wind, self-collision, tearing and the user's hand are kernels of their own, between steps.
+// Wind, self-collision, tearing and dragging have kernels of their own, which run between steps.
 #ifndef CLOTH_PHYSICS_CL
 #define CLOTH_PHYSICS_CL
 
@@ -43,7 +44,7 @@ typedef struct {
   global const float* intact;     // for each spring: 0 if it has broken, and else 1
 } StepInput;
 
-// Every stepping kernel starts with these parameters, and makes its StepInput of them.
+// Every stepping kernel starts with these parameters, and gathers them into a StepInput.
 #define STEP_PARAMETERS                                                                       \
   global const float* restrict from, global float* restrict to, Layout layout,                \
       Constants constants, constant Collider* colliders,                                      \
@@ -65,13 +66,13 @@ INLINE real unless_torn(const StepInput* in, int spring, real tension) {
   return HAS_TEARS ? tension * LOAD(in->intact + spring) : tension;
 }
 
-// The spring of a grid that is filed in a plane.
+// The constants of the grid springs that are stored in a plane.
 INLINE Spring spring_in(const StepInput* in, int plane) {
   if (plane == ACROSS || plane == UP) return in->constants.stretch;
   return plane == RISING || plane == FALLING ? in->constants.shear : in->constants.bend;
 }
 
-// The tension of the spring of a grid that is filed in `plane` under (column, row).
+// The tension of the grid spring that is stored in `plane` at (column, row).
 //
 // With HAS_HINGES, a bend spring has the rate -k, and stands for a hinge together with 2k of the
 // rate of each link that it spans. A link at the rim is in one hinge fewer than the others.
@@ -111,7 +112,7 @@ INLINE Vec3 gravity(const StepInput* in) {
   return vec3(in->constants.gravity[0], in->constants.gravity[1], in->constants.gravity[2]);
 }
 
-// The velocity that a collider allows a particle.
+// Returns a particle's velocity after contact with a collider.
 INLINE Vec3 collide(const StepInput* in, constant Collider* collider, Proximity at, Vec3 velocity) {
   const real outward = dot3(velocity, at.normal);
 #if SOLID_CONTACT

@@ -5,7 +5,7 @@
 #ifndef CLOTH_REAL_CL
 #define CLOTH_REAL_CL
 
-// A struct that crosses a real call goes through memory, so nothing here is left as a call.
+// Every function is inlined, because a struct that is passed to a real call goes through memory.
 #define INLINE static inline __attribute__((always_inline))
 
 #if WIDTH == 1
@@ -73,7 +73,7 @@ INLINE Vec3 add_scaled3(Vec3 a, Vec3 b, real s) {
 
 INLINE real dot3(Vec3 a, Vec3 b) { return a.x * b.x + (a.y * b.y + a.z * b.z); }
 
-// Never zero.
+// The squared length plus TINY, so that it is never zero.
 INLINE real length_squared3(Vec3 a) { return a.x * a.x + (a.y * a.y + (a.z * a.z + TINY)); }
 
 INLINE real larger(real a, real b) { return a > b ? a : b; }

@@ -1,9 +1,9 @@
 // Keeps layers of cloth apart. Particles that are nearer than the thickness, and weren't neighbours
 // at the start, push on each other like a spring with a dashpot and Coulomb friction.
 //
-// Before each step, `bin_particles` puts every particle on a linked list for its cell of space, and `repel`
-// walks the 27 lists around each. The order of a list depends on the order of work-items, so pushes
-// are summed as integers, which give the same bits in any order.
+// Before each step, `bin_particles` puts every particle on the linked list for its cell of a
+// spatial hash, and `repel` walks the 27 lists around each. The order of a list depends on the
+// order of work-items, so pushes are summed as integers, which give the same bits in any order.
 #include "particles.cl"
 
 #define END_OF_LIST (-1)
@@ -16,7 +16,7 @@
 #define STIFFNESS 0.08f
 #define DAMPING 0.08f
 
-// Integer pushes count this many to 1 m/s.
+// Pushes are summed in fixed point, with this many units to 1 m/s.
 #define FIXED_POINT 1048576.0f
 
 // In a table of 4096 or more, these factors give the 27 cells of any block different buckets.
@@ -70,7 +70,7 @@ kernel void repel(global float* state, Layout layout, float thickness, int bucke
   const uint middle = hash_of_cell(p, thickness);
   const float contact = thickness * thickness;
 
-  // Most lists are empty. Gathering the others without a branch spares a CPU its wrong guesses.
+  // Most lists are empty. Collecting the others without a branch avoids mispredictions on a CPU.
   int lists[27], count = 0;
 #pragma unroll
   for (int k = 0; k < 27; k++) {

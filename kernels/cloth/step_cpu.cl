@@ -31,7 +31,7 @@ INLINE void measure_springs(const StepInput* in, int plane, int row, global cons
   }
 }
 
-// Measures the springs filed under `row`. state[k] is the row k above it.
+// Computes the tensions of the springs that are stored at `row`. state[k] is the row k above it.
 INLINE void measure_row(const StepInput* in, global const float* const* state, int row,
                         global float* tensions) {
   const int all = row < in->layout.rows ? in->layout.columns : 0;
@@ -89,7 +89,7 @@ kernel __attribute__((reqd_work_group_size(1, 1, 1))) void step_cpu(
 
   for (int lead = top - REACH * steps; lead < bottom + REACH * steps; lead++) {
     for (int s = 0; s < steps; s++) {
-      // A sweep steps the band, and as many rows beyond it as the steps to come will spoil.
+      // A sweep steps the band, and the halo of rows around it that the later steps will read.
       const int first = max(top - REACH * (steps - 1 - s), 0);
       const int row = lead - REACH * s;
       if (row < first || row >= n + REACH) continue;

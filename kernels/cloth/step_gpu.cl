@@ -8,8 +8,8 @@
 //   here    right        right2        bend:     here - right2,       here - above2
 //
 // That completes the acceleration of `above2`, which takes its step and feeds a second sweep that
-// runs two rows behind the first. Each step spoils REACH rows and columns at the rim of a group's
-// patch, so patches overlap, and the rim is computed but not stored.
+// runs two rows behind the first. Each step invalidates REACH rows and columns at the rim of a
+// group's patch, so patches overlap, and the rim (the halo) is computed but not stored.
 //
 // Range: (strips * LANES, bands), in groups of (LANES, 1).
 #define WIDTH 2
@@ -117,7 +117,7 @@ kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void step_gpu(
     ahead = load_particle(from + state_index(0, clamp(lead + 1, 0, n - 1), pitch), pitch);
 #pragma unroll
     for (int s = 0; s < MAX_STEPS; s++) {
-      // A sweep starts as far above the band as its own step and the later ones will spoil.
+      // A sweep starts above the band, by the rows that its own step and the later ones invalidate.
       const int row = lead - REACH * s;
       if (s < steps && row >= top - REACH * (steps - s)) {
         p = sweep_row(&in, &sweeps[s], p, column, row, &mail);

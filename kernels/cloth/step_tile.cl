@@ -1,9 +1,9 @@
 // The kernel for small grids on a GPU: up to MAX_STEPS steps of one tile, in local memory.
 //
 // A small grid can't keep a GPU busy for as long as a launch takes. So a work-group loads its tile
-// of TILE_COLUMNS x TILE_ROWS with a rim of REACH for each step, and steps that alone. Each step
-// spoils the outermost REACH rows and columns, and the work-items are dealt out afresh over what is
-// left, so none works on the spoilt part.
+// of TILE_COLUMNS x TILE_ROWS with a rim (a halo) of REACH for each step, and steps that alone.
+// Each step invalidates the outermost REACH rows and columns, and the work-items are then
+// reassigned to the part that is still valid.
 //
 // A work-item takes ITEM_ROWS particles, one above another, which share most of their neighbours.
 // Every spring is evaluated at both ends: passing tensions on would cost as much as it saves.

@@ -14,8 +14,8 @@
 #define SOFT_HEIGHT 0.5f
 #define TOUCHING_HEIGHT 0.12f
 
-// Of the texels of a depth map that lie over a floor texel: the share with something in them, and
-// the sum of those things' heights divided by their whole number.
+// Summarises the texels of a depth map that lie over one floor texel. Returns the fraction that
+// hold an occluder, and their mean height, counting an empty texel as 0.
 static float2 occluders_over(global const int* map, int size, int2 texel) {
   const int block = size / FLOOR_MAP;
   float2 sum = 0.0f;

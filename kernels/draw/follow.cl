@@ -6,7 +6,8 @@
 // `to_stage` takes a position p to the stage, as (p - xyz) w.
 #include "../cloth/particles.cl"
 
-// Folds are looked for at these many distances, starting at this share of the sheet and tripling.
+// Ambient occlusion samples the sheet at this many distances. The first is this fraction of the
+// sheet's size, and each further one is three times the last.
 #define FOLD_RINGS 3
 #define FIRST_FOLD_RING (1.0f / 64)
 
@@ -32,7 +33,7 @@ kernel void follow_sheet(global const float* state, Layout layout, float4 to_sta
   points[point.y * size.x + point.x] = (mix(upper, lower, share.y) - to_stage.xyz) * to_stage.w;
 }
 
-// The way from p to another point of the sheet, unless that is too far to be joined to it.
+// The vector from p to another point of the sheet, or zero if a tear has put it too far away.
 static inline float3 vector_to(global const float3* points, int2 size, float3 p, int2 place,
                                float furthest) {
   const int2 inside = clamp(place, (int2)0, size - 1);
@@ -40,8 +41,8 @@ static inline float3 vector_to(global const float3* points, int2 size, float3 p,
   return inner(offset, offset) < furthest * furthest ? offset : 0.0f;
 }
 
-// The share of the view from the front and from the back that the sheet's own folds leave open.
-// In each direction along the sheet, a horizon at angle a above the surface hides sin(a)^2.
+// Ambient occlusion: the fraction of the sky that the front and the back can see past the sheet's
+// folds. In each direction along the sheet, a horizon at angle a above the surface hides sin(a)^2.
 static float2 visible_sky(global const float3* points, int2 size, int2 place, float3 p,
                           float3 normal, float torn_cell) {
   float2 hidden = 0.0f;

@@ -44,9 +44,10 @@ static inline int samples_before(float coordinate, int count) {
   return (int)min(max(coordinate + 0.5f, 0.0f), (float)count);
 }
 
-// Without `triangle_ids`, lowers `depths` to the surface. With them, records at each sample the triangle
-// that gave its depth. One kernel does both, so that both compute the same bits. Of the first
-// `tearable` triangles, those that are strained past `torn_strain` are holes.
+// Draws one triangle for each work-item. Without `triangle_ids`, it keeps the nearest depth at each
+// sample. With them, it records which triangle gave that depth. One kernel does both passes, so
+// that both compute the same bits. Of the first `tearable` triangles, those that are strained past
+// `torn_strain` are left out as holes.
 // Range: at least (count).
 kernel void rasterise(global const float3* projected, global const int* all_corners, int count,
                       global const float* strains, int tearable, float torn_strain, int width,

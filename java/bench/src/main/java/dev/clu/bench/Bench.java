@@ -8,8 +8,8 @@ import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 
 /**
- * One context and queue that all three bindings use, so that only the binding differs. A benchmark
- * is named for its work and then its binding.
+ * The base of the JMH benchmarks. CLU, LWJGL and JOCL share its context and queue, so that only the
+ * binding differs. A benchmark is named for its work and then its binding.
  */
 @State(Scope.Thread)
 public abstract class Bench {
@@ -21,7 +21,7 @@ public abstract class Bench {
   /** For JMH. */
   protected Bench() {}
 
-  /** JOCL has no public way to take a handle. */
+  /** Stores an OpenCL handle in a JOCL object by reflection, as JOCL has no public way to do so. */
   static <T extends NativePointerObject> T forJocl(T object, long handle) {
     try {
       var field = NativePointerObject.class.getDeclaredField("nativePointer");
@@ -33,7 +33,7 @@ public abstract class Bench {
     }
   }
 
-  /** A peer's failed call would otherwise pass for a fast one. */
+  /** Throws if a call through LWJGL or JOCL failed, which would otherwise look like a fast call. */
   static void check(int status) {
     if (status != 0) {
       throw new IllegalStateException("OpenCL status " + status);

@@ -23,8 +23,8 @@ import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 
 /**
- * Setting four buffers and four numbers, and small launches. The peers reuse their memory, and
- * LWJGL goes by its unchecked calls.
+ * Benchmarks of setting kernel arguments (four buffers and four numbers) and of small launches.
+ * LWJGL and JOCL reuse their argument memory, and LWJGL uses its unchecked calls.
  */
 public class Calls extends Bench {
   private static final String SOURCE =
@@ -68,7 +68,10 @@ public class Calls extends Bench {
     setLwjgl(0, 0);
   }
 
-  /** All arguments follow {@code all}, and the last follows {@code last} too. */
+  /**
+   * Sets all eight arguments. The first seven change when {@code all} does, and the eighth when
+   * {@code last} does.
+   */
   private void setClu(int all, int last) {
     int b = all & 1;
     CLU.setKernelArgs(
@@ -108,7 +111,7 @@ public class Calls extends Bench {
     }
   }
 
-  /** Stays where floats still tell neighbouring integers apart. */
+  /** Advances the counter, which wraps around while a float can still hold it exactly. */
   private int next() {
     counter = (counter + 1) & 0xFFFFF;
     return counter;

@@ -8,7 +8,10 @@ import dev.clu.CLU;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** One start of an application: prints the nanoseconds to a kernel, and to its first result. */
+/**
+ * A small application for {@link StartupCommand} to run. It prints the nanoseconds until its kernel
+ * is built, and until its first launch has finished.
+ */
 final class FirstLaunch {
   private static final int KERNELS = 8;
   private static final String KERNEL =

@@ -100,7 +100,10 @@ final class PeersCommand implements Callable<Integer> {
     return 0;
   }
 
-  /** A run of its own, because the first benchmark of a run shares the cores with JMH's start. */
+  /**
+   * Returns one benchmark's median time. Each gets a JMH run of its own, so that all are measured
+   * alike: the first benchmark of a run shares the cores with JMH's start-up.
+   */
   private double measureNanos(String benchmark, @Nullable String size) throws RunnerException {
     ChainedOptionsBuilder one = options(Pattern.quote(benchmark) + "$");
     RunResult result =

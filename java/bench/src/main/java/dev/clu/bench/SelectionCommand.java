@@ -7,7 +7,8 @@ import java.util.Locale;
 import picocli.CommandLine.Command;
 
 /**
- * {@code bench selection}: run twice on an empty cache folder, it times both kinds of selection.
+ * {@code bench selection}: times device selection. On an empty cache folder, a first run measures
+ * the devices and a second reads the stored profile.
  */
 @Command(name = "selection", description = "Times listing the devices, and then a selection.")
 final class SelectionCommand implements Runnable {

@@ -1,4 +1,13 @@
-/** Benchmarks of the library, beside its peers. */
+/**
+ * The {@code bench} command, which measures the library's own overhead and compares it with LWJGL
+ * and JOCL, two other OpenCL bindings that are called its peers here.
+ *
+ * <p>{@code bench peers} runs the JMH benchmarks in {@code Calls}, {@code Transfers} and {@code
+ * PinnedTransfers}. They extend {@code Bench}, which gives all three bindings one context and
+ * queue. Each benchmark method is named for its work and then its binding, such as {@code
+ * writeClu}, and {@code PeersCommand} builds its table from those names. {@code bench startup}
+ * times builds in fresh JVMs, and {@code bench selection} times the choice of a device.
+ */
 @NullMarked
 package dev.clu.bench;
 

@@ -22,7 +22,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-/** {@code clu check}. */
+/** {@code clu check}: compiles an OpenCL C file, and prints its kernels or its errors. */
 @Command(
     name = "check",
     description =

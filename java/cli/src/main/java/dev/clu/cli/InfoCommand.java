@@ -10,7 +10,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** {@code clu info}. */
+/** {@code clu info}: lists the platforms and devices, and fails if there is no device. */
 @Command(name = "info", description = "Lists the platforms and devices, with their limits.")
 final class InfoCommand implements Callable<Integer> {
   @Spec CommandSpec spec;

@@ -9,7 +9,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
-/** The {@code clu} command. It exits with 1 if the work failed, and 2 if the words were wrong. */
+/** The {@code clu} command. It exits with 1 if the work failed, and with 2 after a usage error. */
 @Command(
     name = "clu",
     description = "Shows, checks and measures OpenCL on this machine.",

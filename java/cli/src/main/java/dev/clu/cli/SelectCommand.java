@@ -20,12 +20,15 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** {@code clu select}. */
+/** {@code clu select}: ranks the devices by measured speed, and prints the one that is chosen. */
 @Command(
     name = "select",
     description = "Ranks the devices by measuring them, and remembers the result for CLU.open().")
 final class SelectCommand implements Callable<Integer> {
-  /** Held, since the logging system would forget a level on a logger that nobody holds. */
+  /**
+   * The library's logger. It is kept in a field because a logger that is garbage-collected loses
+   * its level.
+   */
   private static final Logger LIBRARY_LOG = Logger.getLogger("dev.clu");
 
   @Spec CommandSpec spec;

@@ -134,7 +134,10 @@ final class ClothCommand implements Callable<Integer> {
     }
   }
 
-  /** Without it, even loading the classes of the window or of a GIF would fail. */
+  /**
+   * Returns whether the runtime has java.desktop, without which the window's and the GIF writer's
+   * classes can't even be loaded.
+   */
   private static boolean hasDesktopModule() {
     return ModuleLayer.boot().findModule("java.desktop").isPresent();
   }

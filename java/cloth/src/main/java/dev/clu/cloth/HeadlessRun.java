@@ -30,7 +30,7 @@ final class HeadlessRun implements AutoCloseable {
   }
 
   void run(int frames, @Nullable Path export, @Nullable Path screenshot) {
-    // A driver may compile at the first launch, which is no part of the speed.
+    // A driver may compile at the first launch, so one step is taken before the timing starts.
     solver.step(1);
     solver.requireFinite();
     solver.reset();

@@ -21,7 +21,10 @@ final class Progress implements AutoCloseable {
     this.frames = frames;
   }
 
-  /** From Java 22 there may be a console without a terminal, and a new method tells. */
+  /**
+   * Returns whether output goes to a terminal. From Java 22 a console may exist without one, so
+   * this calls {@code Console.isTerminal} where that exists.
+   */
   @SuppressWarnings("SystemConsoleNull")
   static boolean isOnTerminal() {
     Console console = System.console();

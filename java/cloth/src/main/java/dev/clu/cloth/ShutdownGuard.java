@@ -5,7 +5,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 
-/** Holds Ctrl-C and SIGTERM back until the write in progress is whole, and stops further ones. */
+/**
+ * Delays the JVM's shutdown on Ctrl-C or SIGTERM until the write in progress has finished, and
+ * blocks any further writes.
+ */
 final class ShutdownGuard implements AutoCloseable {
   /** A write that takes longer than this is stuck. */
   private static final int WRITE_TIMEOUT_SECONDS = 30;
@@ -23,7 +26,7 @@ final class ShutdownGuard implements AutoCloseable {
     Runtime.getRuntime().addShutdownHook(hook);
   }
 
-  /** Once the JVM is shutting down, this never returns. */
+  /** Runs a write that a shutdown must wait for. If a shutdown has begun, it blocks for good. */
   void protect(Write write) throws IOException {
     writing.lock();
     try {

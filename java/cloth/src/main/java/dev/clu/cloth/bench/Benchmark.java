@@ -17,7 +17,7 @@ import java.util.OptionalDouble;
 import java.util.function.IntConsumer;
 
 /**
- * Times {@code drape} on the solver that every scene uses, beside what it is to be compared with.
+ * Times the scene {@code drape} on the tuned solver and on its baselines.
  *
  * <p>A sample is a frame, timed from Java until the device has finished it. Where a frame would
  * take too long, it is as many steps as fit. The contenders take turns, so that whatever else the

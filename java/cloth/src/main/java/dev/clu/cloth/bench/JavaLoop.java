@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * fast as one.
  */
 final class JavaLoop {
-  /** Across and down: the half of a particle's springs that lead to later particles. */
+  /** The column and row offsets of the six springs that lead from a particle to later ones. */
   private static final int[][] SPRING_OFFSETS = {{1, 0}, {2, 0}, {-1, 1}, {0, 1}, {1, 1}, {0, 2}};
 
   /** The arrays of a row: x, y and z, and then their velocities. */

@@ -23,7 +23,7 @@ public final class Device implements AutoCloseable {
 
   private long bytesHeld;
 
-  /** Takes over {@code clu}. */
+  /** Takes ownership of {@code clu}, and closes it when this is closed. */
   public Device(CLU clu) {
     this.clu = clu;
   }

@@ -17,7 +17,7 @@ public record Camera(Vec3 target, double yaw, double pitch, double distance) {
 
   private static final double MAX_PITCH = 1.5;
 
-  /** The nearest and the furthest that it goes, in radii of the scene's view. */
+  /** The limits of the camera's distance, in radii of the scene's view. */
   private static final double MIN_DISTANCE = 1.6;
 
   private static final double MAX_DISTANCE = 24;
@@ -83,7 +83,7 @@ public record Camera(Vec3 target, double yaw, double pitch, double distance) {
     return new Projection.Row(gradient, -gradient.dot(eye()));
   }
 
-  /** Returns the way from the eye through the middle of a sample, as far as a depth of 1. */
+  /** Returns the ray from the eye through the centre of a sample, scaled to a depth of 1. */
   Vec3 ray(Viewport viewport, int x, int y) {
     double focal = focalLength(viewport);
     return forward()

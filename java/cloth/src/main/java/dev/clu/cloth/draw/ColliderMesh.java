@@ -12,7 +12,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The colliders as small triangles with normals, on the stage. The floor is not among them. */
+/**
+ * The colliders, tessellated into small triangles with normals in stage coordinates. The floor is
+ * left out, since the shader finds it by casting rays.
+ */
 final class ColliderMesh {
   /** Steps around a capsule, and from its equator to each pole. */
   private static final int SECTORS = 48;
@@ -65,7 +68,10 @@ final class ColliderMesh {
     return ((Solid.Body) solid).mesh();
   }
 
-  /** Rings from pole to pole, with enough between the two equators to keep its triangles short. */
+  /**
+   * Tessellates a capsule as rings from pole to pole, with enough along its shaft to keep the
+   * triangles short.
+   */
   private static TriangleMesh capsule(Solid.Capsule capsule, double scale) {
     Vec3 axis = capsule.to().minus(capsule.from());
     Rotation frame = Rotation.upAlong(axis);
@@ -105,7 +111,9 @@ final class ColliderMesh {
     return TriangleMesh.of(vertices, corners);
   }
 
-  /** A corner shares its vertex's mean normal, unless there is a crease: then it has its own. */
+  /**
+   * Appends a mesh. Each corner takes its vertex's mean normal, or its face's normal at a crease.
+   */
   private void add(TriangleMesh mesh) {
     List<Vec3> vertices =
         new ArrayList<>(IntStream.range(0, mesh.vertexCount()).mapToObj(mesh::vertex).toList());

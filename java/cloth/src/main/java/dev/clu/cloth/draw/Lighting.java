@@ -90,7 +90,10 @@ final class Lighting {
         light);
   }
 
-  /** Draws the surface where a light casts it on the floor's plane, looking down (-1) or up (1). */
+  /**
+   * Draws a shadow map, by projecting the surface along a light's direction on to the floor's
+   * plane. {@code looking} is -1 to keep the highest surface, and 1 to keep the lowest.
+   */
   private void drawMap(Vec3 towardsLight, int looking, int size, CLBuffer<int[]> map) {
     double texels = size / (double) MAP_SPAN;
     Projection projection =

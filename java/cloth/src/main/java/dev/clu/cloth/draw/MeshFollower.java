@@ -41,7 +41,7 @@ final class MeshFollower implements Follower {
     follow = workspace.kernel(FILE, "follow_mesh");
   }
 
-  /** The pattern is cast on it along the axis on which it is thinnest. */
+  /** Returns the mesh at rest, with the pattern projected along its thinnest axis. */
   @Override
   public TriangleMesh rest() {
     Bounds bounds = fine.bounds();

@@ -38,14 +38,14 @@ public final class Picture {
   }
 
   /**
-   * Lets its renderer draw over it, which is optional and may be done on any thread. Fresh memory
-   * for each picture costs more than a GPU takes to draw it.
+   * Returns the pixel array to the renderer for reuse. This is optional, and may be done on any
+   * thread. Allocating an array for each picture takes longer than a GPU takes to draw it.
    */
   public void release() {
     recycler.accept(pixels);
   }
 
-  /** Lends the pixels themselves, to be read only. */
+  /** Returns the pixel array without copying it. The caller must not change it. */
   public int[] pixels() {
     return pixels;
   }

@@ -38,7 +38,10 @@ final class Rasteriser {
     projected = workspace.floats(4L * surface.pointCount);
   }
 
-  /** {@code depthBias} is added to the depth of the colliders. */
+  /**
+   * Queues the drawing of the surface into a target. {@code depthBias} is added to the depth of the
+   * colliders.
+   */
   void draw(Projection projection, float depthBias, Target target) {
     workspace.launch(
         project,

@@ -11,7 +11,7 @@ import java.nio.IntBuffer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Draws a sheet as a grid of points, neither too few nor too many. */
+/** Draws a sheet as a grid of points, subdividing a coarse sheet and thinning a very fine one. */
 final class SheetFollower implements Follower {
   private static final int MIN_CELLS = 95;
   private static final int MAX_CELLS = 1023;

@@ -6,8 +6,9 @@ import dev.clu.cloth.scene.Solid;
 import java.util.Optional;
 
 /**
- * Takes a scene to the stage that it is drawn on, where the floor is at y = 0 and what the camera
- * should show has a radius of a half. The lights and their maps then suit a scene of any size.
+ * The translation and scale from a scene's coordinates to those of the stage, in which it is drawn.
+ * On the stage the floor is at y = 0 and the camera's subject has a radius of 0.5, so the same
+ * lights and shadow maps suit a scene of any size.
  */
 record StageTransform(Vec3 origin, double scale, boolean hasFloor) {
   /** The floor is drawn this far below its place, so that cloth on it stays in view. */

@@ -14,7 +14,10 @@ import java.util.stream.IntStream;
 
 /** All the triangles that are drawn, on the stage: first the cloth's, then the colliders'. */
 final class Surface {
-  /** On the stage. Light is computed at the corners, so triangles must be small. */
+  /**
+   * The longest edge that is wanted, in stage units. Lighting is computed at the vertices, so
+   * triangles must be small.
+   */
   static final double LONGEST_EDGE = 0.025;
 
   final int clothPoints;
@@ -25,10 +28,13 @@ final class Surface {
   final CLBuffer<float[]> normals;
   final CLBuffer<int[]> corners;
 
-  /** For each of the cloth's points, the share of the sky that its folds leave to each face. */
+  /**
+   * The ambient occlusion of each of the cloth's points: the fraction of the sky that its front and
+   * its back can see past the folds.
+   */
   final CLBuffer<float[]> skyVisibility;
 
-  /** The cloth's points at rest, in shares of its longest side. */
+  /** The cloth's points at rest, as fractions of its longest side. */
   final CLBuffer<float[]> rest;
 
   /** The strain of each of the cloth's triangles, if {@link #update} was asked for it. */
@@ -83,7 +89,9 @@ final class Surface {
     measureStrain = workspace.kernel(Follower.FILE, "measure_strain");
   }
 
-  /** Returns a buffer of {@code float3}s that has these for the colliders' points. */
+  /**
+   * Returns a {@code float3} buffer for all points, with {@code values} after those of the cloth.
+   */
   private CLBuffer<float[]> afterCloth(List<Vec3> values) {
     float[] padded = new float[4 * values.size()];
     for (int i = 0; i < values.size(); i++) {

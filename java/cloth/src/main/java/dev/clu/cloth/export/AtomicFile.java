@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 
-/** Writes a file so that its name never stands for part of it. */
+/** Writes a file under a temporary name and then renames it, so nobody sees it half written. */
 public final class AtomicFile {
   /** What goes in a file. */
   @FunctionalInterface

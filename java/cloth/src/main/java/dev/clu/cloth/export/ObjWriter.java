@@ -36,7 +36,7 @@ final class ObjWriter {
     model = cloth.shape() instanceof Garment garment ? garment.model() : null;
   }
 
-  /** Returns whether a file is one of this class's. */
+  /** Returns whether this class wrote a file, judging by its first line. */
   static boolean wrote(Path file) throws IOException {
     if (!Files.isRegularFile(file)) {
       return false;
@@ -63,7 +63,10 @@ final class ObjWriter {
                     : Vec3.at(particles, source.welded(v)));
   }
 
-  /** {@code showsTears} leaves out the faces that are stretched past tearing. */
+  /**
+   * Writes the cloth as OBJ text. {@code showsTears} leaves out the faces that are stretched past
+   * tearing.
+   */
   void write(float[] particles, boolean showsTears, OutputStream bytes) throws IOException {
     Writer out = new OutputStreamWriter(bytes, US_ASCII);
     float[] vertices = vertices(particles);

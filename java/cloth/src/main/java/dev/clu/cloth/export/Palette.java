@@ -17,7 +17,10 @@ final class Palette {
   /** Colours are looked up with these many bits a channel. */
   private static final int BITS = 6;
 
-  /** A colour that is commoner than this counts no more, or the backdrop would take them all. */
+  /**
+   * The most pixels of one colour that are counted. Without a limit, the backdrop would take most
+   * of the palette.
+   */
   private static final int MOST_VOTES = 400;
 
   private static final int[] SHIFTS = {16, 8, 0};
@@ -25,10 +28,13 @@ final class Palette {
   /** As 0xRRGGBB. */
   final int[] colours;
 
-  /** 1 more than the index for each coarse colour; 0 until it has been met. */
+  /**
+   * A cache of the nearest palette index plus 1 for each quantised colour, or 0 if it isn't known
+   * yet.
+   */
   private final byte[] nearest = new byte[1 << (3 * BITS)];
 
-  /** Colours that will be one, with the channel along which they differ most. */
+  /** Colours that will share a palette entry, with the channel along which they differ most. */
   private record Group(List<Integer> members, int widestShift, double spread) {
     static Group of(List<Integer> members) {
       Group best = new Group(members, 0, 0);

@@ -24,7 +24,10 @@ final class PointCache implements Export {
     writer = new Pc2Writer(file, mesh.vertexCount());
   }
 
-  /** The user didn't name this file, so it replaces only an earlier rest mesh. */
+  /**
+   * Chooses a name for the rest mesh. The user didn't name this file, so it may replace only a mesh
+   * that this program wrote.
+   */
   private static Path restMeshFor(Path cache) throws IOException {
     Path candidate = AtomicFile.sibling(cache, ".obj");
     for (int i = 1; Files.exists(candidate) && !ObjWriter.wrote(candidate); i++) {

@@ -6,7 +6,7 @@ import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** A reason to stop that is no bug. Its message is all that the user sees. */
+/** A problem that the user can fix, as opposed to a bug. Its message is all that the user sees. */
 public final class Failure extends RuntimeException {
   private static final long serialVersionUID = 1;
 

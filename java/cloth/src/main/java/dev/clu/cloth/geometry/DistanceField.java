@@ -8,7 +8,10 @@ import java.util.BitSet;
  * mesh, and cut off at {@code reach}. The lattice extends at least that far beyond the mesh.
  */
 public final class DistanceField {
-  /** In cells. It keeps the lattice off the round numbers at which edges tend to lie. */
+  /**
+   * The lattice's offset, in cells. It keeps lattice points off the round coordinates at which a
+   * mesh's edges tend to lie.
+   */
   private static final Vec3 SKEW = new Vec3(0.2718281, 0.3141592, 0.1414213);
 
   private final Vec3 origin;
@@ -46,7 +49,7 @@ public final class DistanceField {
     return counts.clone();
   }
 
-  /** Lends the distances, to be read only. */
+  /** Returns the distances without copying them. The caller must not change them. */
   public float[] distances() {
     return distances;
   }

@@ -11,8 +11,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * A mesh as its author made it, and the clean surface behind it: triangles with an area, each once,
- * facing one way, and joined wherever vertices coincide. Immutable.
+ * A mesh as its file gives it, together with a cleaned surface. The surface has no degenerate or
+ * repeated triangles, is consistently oriented, and has coincident vertices welded. Immutable.
  */
 public final class Model {
   public static final int MAX_VERTICES = 1_000_000;
@@ -21,7 +21,10 @@ public final class Model {
   /** In place of the surface's vertex, for a vertex that none of its triangles use. */
   public static final int UNUSED = -1;
 
-  /** Vertices are one if they round to the same of this many steps along the longest side. */
+  /**
+   * Vertices are welded if they round to the same point of a grid with this many steps along the
+   * longest side.
+   */
   private static final int WELD_STEPS = 1 << 20;
 
   private static final int KEY_BITS = 21;
@@ -47,7 +50,10 @@ public final class Model {
     this.ignored = ignored;
   }
 
-  /** Takes over x, y and z of each vertex. The surface is empty if no face has an area. */
+  /**
+   * Builds a model, taking ownership of {@code positions}: x, y and z of each vertex. The surface
+   * is empty if no face has an area.
+   */
   public static Model of(float[] positions, Faces faces) {
     IntFunction<Vec3> position = vertex -> Vec3.at(positions, vertex);
     int[] representative = firstCoincident(positions, faces);
@@ -93,7 +99,7 @@ public final class Model {
         new Ignored(unused, flat, repeated));
   }
 
-  /** Returns, for each vertex of a face, the first that is in the same place; else itself. */
+  /** Maps each vertex to the first one at the same position. An unused vertex maps to itself. */
   private static int[] firstCoincident(float[] positions, Faces faces) {
     BitSet used = new BitSet();
     faces.usedVertices().forEach(used::set);
@@ -115,7 +121,10 @@ public final class Model {
     return key(sorted[0], sorted[1], sorted[2]);
   }
 
-  /** The odd factor loses nothing, and spreads keys whose halves would cancel in their hash. */
+  /**
+   * Packs three numbers into a map key. Multiplying by an odd constant keeps keys distinct, and
+   * stops their halves from cancelling in {@code Long.hashCode}.
+   */
   private static long key(long a, long b, long c) {
     return ((a << KEY_BITS | b) << KEY_BITS | c) * 0x9E3779B97F4A7C15L;
   }

@@ -24,7 +24,10 @@ public record Triangle(Vec3 a, Vec3 b, Vec3 c) {
     return isLeft(p, a, b, normal) && isLeft(p, b, c, normal) && isLeft(p, c, a, normal);
   }
 
-  /** {@code unitNormal} is its own, which a caller with many points works out once. */
+  /**
+   * Returns the distance to {@code p}. The caller passes the triangle's unit normal, so that it is
+   * computed once for many points.
+   */
   double distanceTo(Vec3 p, Vec3 unitNormal) {
     return covers(p, unitNormal)
         ? Math.abs(p.minus(a).dot(unitNormal))

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /** The OBJ files of one scene. It reads each once, and notes what it ignored or changed. */
 final class Meshes {
-  /** Metres. A mesh beyond these sizes was made in other units. */
+  /** The range of plausible sizes, in metres. A mesh outside it was made in other units. */
   private static final double SMALLEST = 0.1;
 
   private static final double LARGEST = 5;
@@ -67,7 +67,9 @@ final class Meshes {
     return turned.moved(point -> point.plus(centre.minus(bounds.centre())));
   }
 
-  /** Reads a mesh, and changes no more than it must for it to fall on the colliders. */
+  /**
+   * Reads a mesh, and scales or moves it only if that is needed for it to fall on the colliders.
+   */
   Model dropped(Path file, World world) {
     Model model = read(file);
     double across = model.surface().bounds().longestSide();

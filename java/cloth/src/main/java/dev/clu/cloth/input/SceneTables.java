@@ -25,7 +25,10 @@ final class SceneTables {
   private static final double DEFAULT_YAW = 32;
   private static final double DEFAULT_PITCH = 21;
 
-  /** In spacings. Each particle would meet hundreds of others in every step. */
+  /**
+   * The greatest thickness with self-collision, in particle spacings. In thicker cloth, each
+   * particle would meet hundreds of others in every step.
+   */
   private static final double THICKEST_LAYER = 16;
 
   private SceneTables() {}
@@ -151,7 +154,8 @@ final class SceneTables {
   }
 
   /**
-   * A finer sheet shortens the file's step in proportion. On a coarser one it would be unstable.
+   * Returns the file's fixed step, shortened in proportion for a finer sheet. Returns null if there
+   * is none, or if the sheet is coarser, where that step would be unstable.
    */
   private static @Nullable Timing fixedTiming(Table springs, Table cloth, @Nullable Integer size) {
     double step =
@@ -160,7 +164,7 @@ final class SceneTables {
     return step > 0 && fineness >= 1 ? Timing.fixed(step / fineness) : null;
   }
 
-  /** By default it shows the cloth, the colliders, and the floor below them. */
+  /** Reads the camera's view, which by default shows the cloth, the colliders and the floor. */
   private static Scene.View view(Table camera, boolean isOtherCloth, Shape shape, World world) {
     camera.allowing("target", "radius", "yaw", "pitch");
     Bounds all = shape.bounds().union(world.bounds());

@@ -21,7 +21,10 @@ import org.tomlj.TomlTable;
 
 /** A table of a scene file. It hands out checked values, and refuses others with file and line. */
 final class Table {
-  /** Metres, and m/s: float32 can't resolve a cloth that is much further away. */
+  /**
+   * The largest coordinate in metres, or speed in m/s. A float can't resolve a cloth that is much
+   * further from the origin.
+   */
   static final double MAX_COORDINATE = 1e4;
 
   private final String file;
@@ -99,7 +102,7 @@ final class Table {
     return Failure.at(file, lineOf(key), "'" + key + "' " + problem);
   }
 
-  /** Returns an empty table if there is none. */
+  /** Returns the table under a key, or an empty one if the key is absent. */
   Table table(String key) {
     TomlTable table = value(key, TomlTable.class, "a table, such as [" + key + "]");
     return new Table(file, "[" + key + "]", lineOf(key), table != null ? table : Toml.parse(""));

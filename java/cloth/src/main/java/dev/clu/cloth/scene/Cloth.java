@@ -21,7 +21,10 @@ public record Cloth(
     double tearStrain,
     Vec3 velocity,
     @Nullable Integer colour) {
-  /** In spacings. Particles any smaller could slip through the gaps in another layer. */
+  /**
+   * The least thickness for self-collision, in particle spacings. Smaller particles could slip
+   * through the gaps in another layer.
+   */
   private static final double THINNEST_LAYER = 1.2;
 
   public boolean tears() {

@@ -24,8 +24,8 @@ public record GridSprings(Spring stretch, Spring shear, Spring bend) implements 
   }
 
   /**
-   * That of the grid's Laplacian with these weights. It is the worst shape, in which all twelve
-   * springs point the same way.
+   * Returns the largest eigenvalue of the grid's Laplacian with these weights. That covers the
+   * worst case, in which all twelve springs point the same way.
    */
   private double largestEigenvalue(ToDoubleFunction<Spring> weight) {
     double largest = 0;

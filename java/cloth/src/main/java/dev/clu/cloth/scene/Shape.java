@@ -19,7 +19,10 @@ public sealed interface Shape permits Sheet, Garment {
   /** Returns a box that holds it at the start, or nearly. */
   Bounds bounds();
 
-  /** Returns how far a sharp collider can reach in between particles, where that is not absurd. */
+  /**
+   * Returns how far a sharp collider can reach in between particles: their spacing, but at most a
+   * twentieth of the cloth's size.
+   */
   default double gap() {
     return Math.min(spacing(), bounds().longestSide() / 20);
   }

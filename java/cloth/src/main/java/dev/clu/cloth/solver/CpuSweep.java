@@ -6,15 +6,18 @@ import dev.clu.CLBuffer;
 import dev.clu.CLRange;
 import java.util.Map;
 
-/** Cuts a grid up for kernels/cloth/step_cpu.cl, with a band for each core. */
+/** Sets up kernels/cloth/step_cpu.cl, dividing the grid into a band of rows for each core. */
 final class CpuSweep {
-  /** More steps a pass save launches and memory traffic, but widen the rim of each band. */
+  /**
+   * The steps in one pass. More save launches and memory traffic, but widen the halo: the rows
+   * around a band that are computed twice.
+   */
   private static final int TALL_BAND_STEPS = 4;
 
   private static final int SHORT_BAND_STEPS = 2;
   private static final int TALL_BAND_ROWS = 128;
 
-  /** A thinner band would do more work on its rim than on itself. */
+  /** The fewest rows in a band. A thinner one would do more work on its halo than on itself. */
   private static final int MIN_BAND_ROWS = 16;
 
   /** The kernel's {@code SWEEP_PLANES}. */

@@ -11,12 +11,17 @@ import dev.clu.cloth.scene.Wind;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What moves a cloth, for one material and wind: the step, its kernel, and the effects. */
+/**
+ * The parts of a solver that depend on the material and the wind: the time step, the stepping
+ * kernel and the effects.
+ */
 final class Dynamics implements AutoCloseable {
   /** The share of the stability bound that a step may take. */
   private static final double SAFETY = 0.9;
 
-  /** However soft the cloth, a step no longer than this keeps its fall and its contacts true. */
+  /**
+   * The longest step for any cloth, however soft. Longer ones make falls and contacts inaccurate.
+   */
   private static final double LONGEST_STEP = Timing.FRAME / 8;
 
   private static final int TEARING_PERIOD = 4;

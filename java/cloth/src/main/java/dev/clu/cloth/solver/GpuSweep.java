@@ -5,9 +5,11 @@ import static dev.clu.cloth.device.Workspace.ceilDiv;
 import dev.clu.CLRange;
 import java.util.Map;
 
-/** Cuts a grid up for kernels/cloth/step_gpu.cl. */
+/**
+ * Sets up kernels/cloth/step_gpu.cl, dividing the grid into strips of columns and bands of rows.
+ */
 final class GpuSweep {
-  /** A third step's rows no longer fit in registers. */
+  /** The steps in one pass. The rows of a third step would not fit in registers. */
   private static final int MAX_STEPS = 2;
 
   private static final int LANES = 64;
@@ -20,8 +22,8 @@ final class GpuSweep {
 
   static Stepper create(Physics physics) {
     Layout layout = physics.layout;
-    // As many groups as run at once, and no more: taller bands waste less on their rims, and a few
-    // groups left over would cost a whole second round.
+    // Launch only as many work-groups as can run at once. Taller bands waste less on their halos,
+    // and a few groups left over would cost a whole second wave.
     int strips = ceilDiv(layout.columns(), STRIP_COLUMNS);
     int units = physics.workspace.device().info().getComputeUnits();
     int bandRows = ceilDiv(layout.rows(), Math.max(1, units * GROUPS_PER_UNIT / strips));

@@ -9,7 +9,7 @@ import java.util.Comparator;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 
-/** Holds a patch of the cloth, and moves it with kernels/cloth/grab.cl. */
+/** A patch of cloth that the user is dragging, which kernels/cloth/grab.cl pulls to a target. */
 final class Grab implements AutoCloseable {
   /** The patch's radius, as a share of the cloth's size. */
   private static final double RADIUS = 0.035;
@@ -24,7 +24,9 @@ final class Grab implements AutoCloseable {
   private final CLKernel pull;
   private final CLBuffer<int[]> held;
 
-  /** From the point that was taken hold of to the particle that is steered. */
+  /**
+   * The vector from the grabbed point to the nearest particle, which is the one that is steered.
+   */
   private final Vec3 offset;
 
   private Vec3 target;

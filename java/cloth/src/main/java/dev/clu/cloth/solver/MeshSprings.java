@@ -10,7 +10,9 @@ import dev.clu.cloth.scene.Fabric;
  * of neighbouring triangles. At length l, spring s pulls with {@code rates[s] * l - preloads[s]}.
  */
 final class MeshSprings {
-  /** The stiffest that a sliver's edge, and a hinge, may be against a square's edge. */
+  /**
+   * The greatest stiffness of a sliver triangle's edge and of a hinge, relative to a square's edge.
+   */
   private static final double STIFFEST_EDGE = 8;
 
   private static final double STIFFEST_HINGE = 1;
@@ -24,7 +26,7 @@ final class MeshSprings {
   final double[] rates;
   final double[] preloads;
 
-  /** The part of each rate that a dashpot goes with. */
+  /** The part of each spring's rate that is damped. The terms for flat hinges are not. */
   final double[] elasticRates;
 
   /** The length of the threads that each spans. */

@@ -53,7 +53,10 @@ final class Obstacles {
   /** The cells beyond a mesh's margin for which its field has true distances. */
   private static final int FIELD_REACH = 3;
 
-  /** Near a mesh, a step moves cloth no further than its margin. This many m/s must fit in that. */
+  /**
+   * The speed in m/s at which cloth must be able to slide over a mesh. One step there moves it no
+   * further than the mesh's margin, so this limits the step.
+   */
   private static final double SLIDING_SPEED = 10;
 
   final @Nullable CLBuffer<Packed[]> colliders;
@@ -136,7 +139,10 @@ final class Obstacles {
                 0));
   }
 
-  /** The margin is at least a cell, which also covers parts that are thinner than one. */
+  /**
+   * Adds a mesh collider as a distance field. Its margin is at least one cell, which also covers
+   * parts of the mesh that are thinner than a cell.
+   */
   private void addField(TriangleMesh mesh, double skin, float friction) {
     double across = mesh.bounds().longestSide();
     double margin =

@@ -8,12 +8,15 @@ import dev.clu.CLRange;
 import dev.clu.cloth.device.Workspace;
 import dev.clu.cloth.scene.Cloth;
 
-/** Launches kernels/cloth/self_collision.cl. */
+/** Keeps the cloth from passing through itself, with kernels/cloth/self_collision.cl. */
 final class SelfCollision {
   /** The share of the stability bound that is left for the contacts between layers. */
   static final double STABILITY_SHARE = 0.5;
 
-  /** A contact's stiffness follows the step. This many m/s must fit in a thickness and a step. */
+  /**
+   * A speed in m/s that limits the step: at this speed, a particle must move no more than one
+   * thickness in a step. Contacts are stiffer when the step is shorter.
+   */
   private static final double FIRMNESS = 60;
 
   private static final String FILE = "cloth/self_collision.cl";

@@ -14,7 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Advances a scene on a device, which it borrows. Its state stays there. Not thread-safe. */
+/**
+ * Advances a scene on a device, where the particles stay between steps. It doesn't close the
+ * device. Not thread-safe.
+ */
 public final class Solver implements AutoCloseable {
   private final Device device;
   private final StepKernel kernel;
@@ -93,7 +96,7 @@ public final class Solver implements AutoCloseable {
     workspace.finish();
   }
 
-  /** Waits for the queued steps, and throws a {@link Failure} if they have blown up. */
+  /** Waits for the queued steps, and throws a {@link Failure} if the simulation has diverged. */
   public void requireFinite() {
     workspace.launch(
         findNonFinite, state.eachParticle(), state.particles(), state.layout(), nonFiniteFlag);
@@ -117,7 +120,7 @@ public final class Solver implements AutoCloseable {
     activeGrab = new Grab(device, state, positions(), point, scene.shape().bounds().longestSide());
   }
 
-  /** Draws the point that was grabbed towards another, if any is held. */
+  /** Pulls the grabbed point towards {@code point}. Does nothing if the cloth isn't grabbed. */
   public void pullTo(Vec3 point) {
     if (activeGrab != null) {
       activeGrab.moveTo(point);

@@ -10,11 +10,11 @@ interface SpringNetwork {
   /** Returns a particle's mass, in any unit. */
   double mass(int particle);
 
-  /** Returns the length of the kernels' {@code intact}. */
+  /** Returns the length of the kernels' buffer {@code intact}, which has a flag for each spring. */
   long springCount();
 
   Stepper stepper(Physics physics);
 
-  /** Returns what queues the kernel that breaks overstretched springs. */
+  /** Returns an action that queues the kernel that breaks overstretched springs. */
   Runnable tearing(Physics physics, State state);
 }

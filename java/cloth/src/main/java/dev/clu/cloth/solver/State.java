@@ -10,8 +10,8 @@ import dev.clu.cloth.scene.Shape;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a cloth has on the device whatever it is made of: its particles, in two buffers that take
- * turns, and which of its springs have broken. Other kernels may read it between steps.
+ * The cloth's state on the device, which survives a change of material: its particles,
+ * double-buffered, and which of its springs have broken. Other kernels may read it between steps.
  */
 public final class State {
   private final Workspace workspace;
@@ -80,7 +80,7 @@ public final class State {
     current = stepped;
   }
 
-  /** Lends the buffer that holds the particles until the next step. */
+  /** Returns the buffer that holds the particles. It is valid only until the next step. */
   public CLBuffer<float[]> particles() {
     return current;
   }
@@ -89,14 +89,18 @@ public final class State {
     return layout;
   }
 
-  /** Lends the {@code fans} of particles.cl. */
+  /**
+   * Returns the triangles around each vertex of a mesh, as particles.cl takes them; null for a
+   * sheet.
+   */
   public @Nullable CLBuffer<int[]> fans() {
     return fans;
   }
 
   /** Returns the distance beyond which a neighbour has been torn away. */
   public float tornLength() {
-    // The edges of a mesh differ in length, so only one that is far too long gives itself away.
+    // A mesh's edges differ in length, so only one that is far above the typical length counts as
+    // torn.
     double longest = cloth.shape().spacing() * (fans == null ? 1 : 4);
     return (float) (longest * (1 + cloth.tearStrain()));
   }

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Cuts a grid up for kernels/cloth/step_tile.cl.
+ * A tile size for kernels/cloth/step_tile.cl, which steps each tile in local memory.
  *
  * @param columns of a tile
  * @param rows of a tile; a multiple of {@code itemRows}
@@ -21,11 +21,17 @@ record Tiling(int columns, int rows, int steps, int itemRows, int waves) {
   private static final int PARTICLE_BYTES = 24;
   private static final int WARP = 32;
 
-  /** The smaller the grid, the more steps a launch must take, and the more rim that is worth. */
+  /**
+   * The tilings, from the smallest grids to the largest. A smaller grid needs more steps in each
+   * launch to hide the launch's cost, which justifies a wider halo.
+   */
   private static final List<Tiling> CHOICES =
       List.of(new Tiling(16, 8, 5, 2, 1), new Tiling(32, 16, 4, 2, 1), new Tiling(32, 32, 3, 2, 2));
 
-  /** Returns none if the grid is large enough to be swept, or the device's groups are too small. */
+  /**
+   * Returns the fastest tiling. There is none if the grid is large enough for {@link GpuSweep}, or
+   * if the device's work-groups are too small.
+   */
   static Optional<Tiling> best(CLDevice device, Layout layout) {
     return CHOICES.stream()
         .filter(

@@ -5,17 +5,20 @@ import dev.clu.cloth.device.Workspace;
 import dev.clu.cloth.scene.Fabric;
 import dev.clu.cloth.scene.Wind;
 
-/** Launches kernels/cloth/wind.cl. */
+/** Applies the air's drag and lift to the cloth, with kernels/cloth/wind.cl. */
 final class WindEffect {
-  /** In kg/m³. */
+  /** The density of air, in kg/m³. */
   private static final double DENSITY = 1.2;
 
-  /** The most seconds that one launch may stand for. */
+  /** The longest simulated time that one launch may cover, in seconds. */
   private static final double LONGEST_INTERVAL = 0.002;
 
   private WindEffect() {}
 
-  /** The air must not pass more than one particle before the cloth's slope is looked at again. */
+  /**
+   * Returns the longest time between launches. The air must not travel past more than one particle
+   * before the cloth's normals are computed again.
+   */
   static double longestStep(Wind wind, double spacing) {
     return Math.min(LONGEST_INTERVAL, spacing / wind.peakSpeed());
   }

@@ -1,2 +1,14 @@
-/** Advances a scene, with the kernels in kernels/cloth. */
+/**
+ * Advances a scene on an OpenCL device, as a mass-spring system integrated by symplectic Euler. The
+ * kernels are in kernels/cloth, and docs/solver.md describes the model.
+ *
+ * <p>{@code Solver} is the entry point. It keeps the particles' {@code State} and the {@code
+ * Obstacles} for as long as the scene runs, and replaces its {@code Dynamics} whenever the material
+ * or the wind changes. The dynamics take the time step from the cloth's {@code SpringNetwork}, and
+ * hold a {@code Stepper}: a kernel that may take several steps in one launch, which is called a
+ * <em>pass</em>. {@code StepKernel} chooses the one that suits the device.
+ *
+ * <p>Wind, tearing, self-collision and the mouse's {@code Grab} are each an {@code Effect}, with
+ * kernels that run between passes, so the stepping kernels needn't know of them.
+ */
 package dev.clu.cloth.solver;

@@ -19,7 +19,10 @@ import javax.swing.JPanel;
 import javax.swing.SwingUtilities;
 import org.jspecify.annotations.Nullable;
 
-/** Shows the latest picture, a pixel to each of the screen's own, and passes the mouse on. */
+/**
+ * Shows the latest picture at the screen's full resolution, and forwards mouse events to the
+ * player.
+ */
 @SuppressWarnings("serial") // It is never serialised.
 final class ClothView extends JPanel {
   private static final double ZOOM_PER_NOTCH = 1.1;

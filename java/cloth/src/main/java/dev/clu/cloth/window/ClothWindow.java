@@ -41,10 +41,10 @@ public final class ClothWindow implements Screen {
   private final SceneControls sceneControls;
   private final MaterialControls materialControls;
 
-  /** The newest shot that Swing hasn't taken yet. A slow screen skips the older ones. */
+  /** The newest snapshot that Swing hasn't shown yet. A slow screen skips the older ones. */
   private final AtomicReference<@Nullable Snapshot> pending = new AtomicReference<>();
 
-  /** What was warned of while a scene was loading. */
+  /** The latest warning from the scene that is being loaded, or an empty string. */
   private volatile String warning = "";
 
   private ClothWindow(PlayerRequests requests) {
@@ -151,7 +151,7 @@ public final class ClothWindow implements Screen {
 
   @Override
   public void showError(String problem) {
-    // As plain text in lines that fit on a screen.
+    // Break the message into lines that fit on a screen.
     String wrapped = problem.replaceAll("(.{60,}?) ", "$1\n");
     EventQueue.invokeLater(
         () ->

@@ -29,7 +29,7 @@ final class Form extends JPanel {
   void row(String label, JComboBox<?> control) {
     control.setName(label);
     control.getAccessibleContext().setAccessibleName(label);
-    // Letters are the toolbar's keys.
+    // Typing a letter must not choose an item, because letters are the toolbar's shortcuts.
     control.setKeySelectionManager((key, choices) -> -1);
     add(new JLabel(label), cell(0, 1, 6));
     add(control, cell(1, 1, 6));

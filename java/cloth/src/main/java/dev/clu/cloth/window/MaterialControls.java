@@ -28,7 +28,7 @@ final class MaterialControls {
   private final QuantitySlider bearing = new QuantitySlider("Direction", "°", 0, 360, this::send);
   private final QuantitySlider gusts = new QuantitySlider("Gusts", "%", 0, 100, this::send);
 
-  /** The scene's own, for what has no slider. */
+  /** The scene's own wind, which supplies the values that have no slider. */
   private @Nullable Wind wind;
 
   MaterialControls(PlayerRequests requests, Form form) {

@@ -8,7 +8,7 @@ import dev.clu.cloth.scene.Scene;
 import dev.clu.cloth.solver.Solver;
 import java.util.OptionalDouble;
 
-/** A scene that is loaded on a device, with its camera and what the mouse is doing to it. */
+/** A scene that is running in the window: its solver, renderer and camera, and the mouse's drag. */
 final class Playback implements AutoCloseable {
   /** How far a drag across the picture's height turns the camera. */
   private static final double RADIANS_PER_HEIGHT = 4.5;
@@ -37,7 +37,10 @@ final class Playback implements AutoCloseable {
     }
   }
 
-  /** Takes hold of the cloth if it may and the pixel shows any; otherwise a drag will orbit. */
+  /**
+   * Starts a drag. It grabs the cloth if {@code mayGrab} is set and the pixel shows cloth, and
+   * otherwise orbits the camera.
+   */
   void press(int x, int y, boolean mayGrab, Viewport viewport) {
     lastX = x;
     lastY = y;

@@ -22,8 +22,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Plays scenes in real time and draws them. It knows no Swing: other threads queue requests, and it
- * carries those out between two pictures. All its methods belong to its own thread.
+ * Simulates and draws scenes in real time, without using Swing. Other threads queue requests, which
+ * it carries out between pictures. Its methods may be called only on its own thread.
  */
 final class Player implements AutoCloseable {
   /** Samples along a pixel's side when there is time for them. */
@@ -47,10 +47,13 @@ final class Player implements AutoCloseable {
   private boolean showsStrain;
   private boolean hasQuit;
 
-  /** The most steps to queue at once: about what the device does in half the patience. */
+  /**
+   * The most steps to queue at once: about what the device does in half of {@link
+   * #MAX_SECONDS_PER_PICTURE}.
+   */
   private int stepsPerBatch = 4;
 
-  /** {@code pauseAtFrame} is negative for nowhere. */
+  /** Loads a scene. Playing pauses at {@code pauseAtFrame}, unless that is negative. */
   Player(
       Selection selection,
       int pauseAtFrame,
@@ -93,7 +96,7 @@ final class Player implements AutoCloseable {
     }
   }
 
-  /** Draws quickly, and then finely unless the user has moved on. */
+  /** Draws the paused scene quickly, and then at full quality unless a request is waiting. */
   private void showStill() {
     pacer = null;
     for (int samples = movingSamples(); samples <= FINE_SAMPLES && !hasQuit; samples++) {
@@ -153,7 +156,10 @@ final class Player implements AutoCloseable {
     return devices.computeIfAbsent(selection.device(), chosen -> new Device(CLU.open(chosen)));
   }
 
-  /** A slider asks for many changes between two pictures, and only the last is made. */
+  /**
+   * Applies the latest change of material or wind. A moving slider requests many between two
+   * pictures, and the earlier ones are dropped.
+   */
   private void applyChange() {
     Runnable latest = change;
     change = null;
@@ -166,7 +172,7 @@ final class Player implements AutoCloseable {
     return System.nanoTime() * 1e-9;
   }
 
-  /** Plays something else. If that can't be loaded, the present scene stays. */
+  /** Switches to another scene, size or device. If that can't be loaded, the current one stays. */
   void select(UnaryOperator<Selection> choice) {
     Selection selection = choice.apply(playback.selection);
     screen.showStatus("Loading " + selection.file() + "…");
@@ -208,7 +214,7 @@ final class Player implements AutoCloseable {
     showsStrain = shows;
   }
 
-  /** Sizes and places are in the screen's own pixels. */
+  /** Sets the picture's size. Like the mouse's positions, it is in physical pixels. */
   void resize(int width, int height) {
     viewport = new Viewport(Math.max(width, 1), Math.max(height, 1), 1);
   }

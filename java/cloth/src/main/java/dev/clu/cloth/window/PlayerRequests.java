@@ -2,7 +2,7 @@ package dev.clu.cloth.window;
 
 import java.util.function.Consumer;
 
-/** Passes the user's wishes from Swing's thread to the player's. */
+/** Posts requests from Swing's thread, for the {@link Player} to carry out on its own thread. */
 @FunctionalInterface
 interface PlayerRequests {
   void post(Consumer<Player> request);

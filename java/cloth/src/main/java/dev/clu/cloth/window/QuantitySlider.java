@@ -8,7 +8,8 @@ import javax.swing.JSlider;
 import javax.swing.SwingConstants;
 
 /**
- * A slider for a quantity, with its name and a reading. It keeps a value that it is set to exactly.
+ * A slider for a physical quantity, with a label and a reading. A value given to {@link #set} is
+ * kept exactly, and not rounded to a notch.
  */
 final class QuantitySlider {
   private static final int NOTCHES = 200;
@@ -23,7 +24,7 @@ final class QuantitySlider {
   private double value;
   private boolean isBeingSet;
 
-  /** Its scale is logarithmic, unless it starts at 0. */
+  /** Creates a slider with a logarithmic scale, or a linear one if {@code least} is 0. */
   QuantitySlider(String name, String unit, double least, double most, Runnable onMove) {
     this.unit = unit;
     this.least = least;

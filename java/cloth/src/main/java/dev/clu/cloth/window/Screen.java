@@ -3,17 +3,17 @@ package dev.clu.cloth.window;
 import dev.clu.cloth.draw.Picture;
 import dev.clu.cloth.scene.Scene;
 
-/** What a {@link Player} shows its work on. It is called on the player's thread. */
+/** Receives a {@link Player}'s pictures and messages. It is called on the player's thread. */
 interface Screen {
-  /** A picture, and what to say beside it. */
+  /** A picture, with the state of play that the status bar shows beside it. */
   record Snapshot(Picture picture, int frame, boolean paused, Pacer.Rates rates) {}
 
   void show(Snapshot snapshot);
 
-  /** Says what is now playing, or still is after a failure. */
+  /** Reports the scene that is now playing, after a load has succeeded or failed. */
   void loaded(Selection selection, Scene scene);
 
-  /** Says what is being waited for, or what has been done. */
+  /** Shows a line of progress, such as the file that is being loaded or has been saved. */
   void showStatus(String message);
 
   void showError(String problem);

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Wind, self-collision, tearing, the hand, and the check for a state that has blown up. */
+/** Wind, self-collision, tearing, grabbing, and the check for a state that has blown up. */
 class EffectsTest {
   /** Drag balances weight at v² = 2 · density · g / (air's density · coefficient). */
   @Test
