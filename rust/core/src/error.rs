@@ -1,8 +1,5 @@
 //! The kinds of failure that callers tell apart.
 
-use crate::device::Device;
-use crate::status;
-
 /// The root cause of an error; `anyhow` context around it says what was being done.
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
@@ -49,19 +46,13 @@ pub enum Fault {
         code: i32,
         /// The first errors, with the user's source lines.
         message: String,
-        /// The compiler's whole output for each device.
-        logs: Vec<(&'static Device, String)>,
+        /// Each device's name, with the compiler's whole output for it.
+        logs: Vec<(String, String)>,
     },
 }
 
 impl Fault {
-    /// The failure of the OpenCL function `call` with status `code`.
-    #[cold]
-    pub fn of_call(call: &str, code: i32) -> Self {
-        Self::Driver { code, message: format!("{call} failed with {}", status::describe(code)) }
-    }
-
-    /// The OpenCL status at the root of `error`, if it has one.
+    /// Returns the OpenCL status at the root of `error`, if it has one.
     pub fn code_of(error: &anyhow::Error) -> Option<i32> {
         match error.downcast_ref()? {
             Self::Unavailable { code, .. }
@@ -82,17 +73,4 @@ macro_rules! fail {
     ($kind:ident, $($message:tt)+) => {
         return Err($crate::error::Fault::$kind(format!($($message)+)).into())
     };
-}
-
-/// Turns the bare status that `opencl3`'s functions fail with into a [`Fault`].
-pub(crate) trait Called<T> {
-    /// Names the OpenCL function that was called.
-    fn called(self, call: &str) -> anyhow::Result<T>;
-}
-
-impl<T> Called<T> for Result<T, i32> {
-    #[inline]
-    fn called(self, call: &str) -> anyhow::Result<T> {
-        self.map_err(|code| Fault::of_call(call, code).into())
-    }
 }

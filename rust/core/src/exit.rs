@@ -1,38 +1,49 @@
 //! Lets the driver come to rest before the process ends.
 //!
 //! `exit` runs the static destructors of the driver's compiler while other threads may still be
-//! inside it, and PoCL compiles on its worker threads at a kernel's first launch.
+//! inside it, and CPU drivers compile on their own threads at a kernel's first launch. So the exit
+//! waits for builds and queued work, but only for so long: a kernel may never end.
 
-use std::sync::mpsc;
+use std::sync::{OnceLock, mpsc};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use parking_lot::{RwLock, RwLockReadGuard};
-
-use crate::queue::Queue;
+use crate::context::DriverQueues;
+use crate::driver::compiler;
+use crate::scheduler::Scheduler;
 
 /// How long the exit may be held up.
 const PATIENCE: Duration = Duration::from_secs(5);
 
-static BUSY: RwLock<()> = RwLock::new(());
+static BEGUN: OnceLock<Instant> = OnceLock::new();
 
-/// Marks work in the driver that no live queue accounts for, until the guard is dropped.
-pub(crate) fn busy() -> RwLockReadGuard<'static, ()> {
-    BUSY.read_recursive()
-}
-
-/// Waits, within a bound, for builds and queued work; call it when the process begins to shut down.
+/// Waits, within a bound, for builds and queued work. Call it when the process begins to shut down.
 pub fn prepare() {
-    let drained = drain(PATIENCE);
-    last_moment::register(if drained { PATIENCE } else { Duration::ZERO });
+    BEGUN.get_or_init(Instant::now);
+    let is_drained = drain_within(PATIENCE);
+    last_moment::register(if is_drained { PATIENCE } else { Duration::ZERO });
 }
 
-fn drain(patience: Duration) -> bool {
+/// Returns whether the process is shutting down and has waited long enough. Closing something then
+/// stops waiting for its work, so that a shutdown hook can't hold the exit up for ever.
+pub fn is_overdue() -> bool {
+    BEGUN.get().is_some_and(|begun| begun.elapsed() > PATIENCE)
+}
+
+/// Waits for all builds and all work in the process, except what waits for a user event.
+pub fn drain() {
+    for scheduler in Scheduler::all() {
+        scheduler.settle(&|| false);
+    }
+    // Work that has failed has stopped, which is all that matters here.
+    DriverQueues::everywhere().iter().for_each(|queue| drop(queue.finish()));
+    compiler::wait_until_idle();
+}
+
+fn drain_within(patience: Duration) -> bool {
     let (done, wait) = mpsc::channel();
     let drainer = thread::Builder::new().name("clu-drain".into()).spawn(move || {
-        // Failed work has stopped, which is all that matters here.
-        let _ = Queue::settle_all(None);
-        drop(BUSY.write());
+        drain();
         let _ = done.send(());
     });
     drainer.is_ok() && wait.recv_timeout(patience).is_ok()
@@ -58,7 +69,8 @@ mod last_moment {
     }
 
     extern "C" fn drain_or_leave(status: c_int, patience: *mut c_void) {
-        if !super::drain(Duration::from_millis(patience.addr() as u64)) {
+        crate::context::Reaper::stop_all();
+        if !super::drain_within(Duration::from_millis(patience.addr() as u64)) {
             // SAFETY: both may be called from an exit handler. The driver is still at work, so
             // skipping the destructors is the only safe way out.
             unsafe {

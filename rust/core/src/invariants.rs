@@ -6,11 +6,12 @@
 use anyhow::Result;
 use sha2::{Digest, Sha256};
 
-use crate::binary::{self, Binary, Compiler};
-use crate::options::Options;
-use crate::signature::Type;
-use crate::source::{self, Origin, Resources, Source};
-use crate::{diagnostic, files, info, selection, spirv};
+use crate::device::version::parse_version;
+use crate::program::Type;
+use crate::program::binary::{self, Binary, Compiler};
+use crate::source::diagnostic::{self, LogDialect};
+use crate::source::{self, Options, Origin, Resources, Source, spirv};
+use crate::{files, selection};
 
 /// Headers named `a`, `b` and so on.
 struct Headers<'a>(Vec<&'a [u8]>);
@@ -38,7 +39,8 @@ pub fn includes(bytes: &[u8]) {
         assert!(line > 0 && unit.line(file, usize::MAX).is_none());
     }
     // A compiler's log quotes the source, so it can hold anything too.
-    let log = diagnostic::normalise(&files::decode(bytes), Some(&unit));
+    let dialect = LogDialect { whole_text_names: &["a"], noise: &["noise"] };
+    let log = diagnostic::normalise(&files::decode(bytes), Some(&unit), dialect);
     diagnostic::summarise(&log, &unit);
 }
 
@@ -58,7 +60,7 @@ pub fn signature(bytes: &[u8]) {
 /// A version is 100 unless the text spells another out.
 pub fn version(bytes: &[u8]) {
     let text = files::decode(bytes);
-    let version = info::parse_version(&text);
+    let version = parse_version(&text);
     assert!(version == 100 || text.contains(&format!(" {}.{}", version / 100, version / 10 % 10)));
 }
 

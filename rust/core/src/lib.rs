@@ -1,52 +1,56 @@
-//! All of CLU's OpenCL logic, with no knowledge of JNI.
+//! CLU's core: all of its OpenCL logic, with no knowledge of Java.
 //!
-//! Whatever a driver might answer with a crash is checked here first. Each object holds an `Arc`
-//! of what it was made from, so objects can be dropped in any order and from any thread.
+//! The core stands between a caller that may make any mistake and a driver that may answer one
+//! with a crash, so it checks each request before the driver sees it.
+//!
+//! # Layers
+//!
+//! The modules below are listed from the bottom up. Each imports only from lower layers, which
+//! `tests/architecture.rs` enforces, and each folder's `mod.rs` explains its design.
+//!
+//! # Ownership
+//!
+//! Every object holds an `Arc` of what it was made from, so objects may be dropped in any order
+//! and on any thread. Dropping never waits for the device: whatever queued work still needs goes
+//! to the context's reaper, which releases it later.
 
-mod alias;
-pub mod argument;
-mod backlog;
-mod binary;
-pub mod buffer;
-pub mod cache;
-mod claim;
-pub mod command;
-pub mod context;
-pub mod device;
-mod diagnostic;
-pub mod driver;
+// Layer 0: utilities that know nothing of OpenCL's calls.
+pub mod census;
 pub mod error;
-pub mod event;
-pub mod executable;
-pub mod exit;
 mod files;
-pub mod image;
-pub mod info;
-#[cfg(any(test, feature = "invariants"))]
-pub mod invariants;
-pub mod kernel;
-pub mod mapping;
-mod options;
-pub mod pinned;
-pub mod platform;
-mod pocl;
-pub mod preference;
-mod probe;
+pub mod sync;
+mod weak_set;
+
+// Layer 1: the calls into OpenCL, and the text that is given to its compiler.
+mod driver;
+pub mod source;
+
+// Layer 2: what is installed, and the ordering of commands that the driver can't be given yet.
+pub mod device;
+mod scheduler;
+
+// Layer 3: what the objects of one context share.
+pub mod context;
+
+// Layer 4: where commands go, and the code that kernels come from.
 pub mod program;
-mod progress;
-mod properties;
 pub mod queue;
-pub mod range;
-pub mod rect;
+
+// Layer 5: buffers, images and their commands.
+pub mod memory;
+
+// Layer 6: arguments and launches.
+pub mod kernel;
+
+// Layer 7: features that use all of the above.
+pub mod exit;
 pub mod report;
 pub mod selection;
-mod sharing;
-mod signals;
-pub mod signature;
-pub mod source;
-mod spirv;
-mod staging;
-pub mod status;
-mod sub_buffer;
-mod target;
-pub mod transfer;
+
+// Layer 8: what the tests and the fuzzer share.
+#[cfg(any(test, feature = "invariants"))]
+pub mod invariants;
+#[cfg(test)]
+mod testing;
+
+pub use driver::{Info, status};

@@ -1,50 +1,62 @@
 //! Descriptions for people, and one in JSON for programs.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use serde_json::{Map, Value, json};
 
 use crate::context::Context;
-use crate::device::Device;
+use crate::device::properties::{self, Format, Property};
+use crate::device::{Device, Platform, discovery};
 use crate::kernel::Kernel;
-use crate::platform::{self, Platform};
 use crate::program::{BuildStatus, Program};
-use crate::properties::{self, Format, Property};
 
 /// The column at which values start, before indentation.
 const LABEL_WIDTH: usize = 32;
 /// Lists are wrapped to this many characters.
 const VALUE_WIDTH: usize = 64;
 
-/// Every platform and device, or what to install.
+/// Describes every platform and device, or says what to install.
 pub fn everything() -> String {
-    let advice = platform::require_devices().err().map(|error| format!("{error}\n"));
-    platform::all().iter().map(platform).chain(advice).collect::<Vec<_>>().join("\n")
+    let advice = discovery::require_devices().err().map(|error| format!("{error}\n"));
+    discovery::platforms()
+        .iter()
+        .map(|each| platform(each))
+        .chain(advice)
+        .collect::<Vec<_>>()
+        .join("\n")
 }
 
-/// A platform and its devices.
+/// Describes a platform and its devices.
 pub fn platform(platform: &Platform) -> String {
-    let devices = platform.devices.iter().map(|each| format!("\n{}", device(each)));
+    let devices = discovery::devices_of(platform).map(|each| format!("\n{}", device(each)));
     section(
         &format!("Platform {}", platform.name),
         rows(properties::of_platform(platform)).chain(devices),
     )
 }
 
-/// A device's identity, limits and features.
+/// Describes a device's identity, limits, features and quirks.
 pub fn device(device: &Device) -> String {
-    section(&format!("Device {device}"), rows(properties::of_device(device)))
+    let quirks = device.quirks.iter().map(|quirk| {
+        row(quirk.name(), &wrap(quirk.reason().split_whitespace().map(str::to_owned)))
+    });
+    let quirks: Vec<_> = quirks.collect();
+    let quirks =
+        if quirks.is_empty() { row("Quirks", "(none)") } else { section("Quirks", quirks) };
+    section(&format!("Device {device}"), rows(properties::of_device(device)).chain([quirks]))
 }
 
-/// A context's platform and devices.
+/// Describes a context's platform and devices.
 pub fn context(context: &Context) -> String {
     let devices = context.devices();
     section(
-        &format!("Context on {}", devices[0].platform().name),
+        &format!("Context on {}", devices[0].platform.name),
         devices.iter().map(|each| device(each)),
     )
 }
 
-/// A program's kernels, and how its latest build went.
+/// Describes a program's kernels, and how its latest build went.
 pub fn program(program: &Program) -> Result<String> {
     let is_built = program
         .devices()
@@ -59,9 +71,9 @@ pub fn program(program: &Program) -> Result<String> {
     Ok(section(&format!("Program {}", program.name()), lines))
 }
 
-/// The status and the compiler's output for each of a program's devices.
+/// Returns the status and the compiler's output for each of a program's devices.
 pub fn build_log(program: &Program) -> Result<String> {
-    let of_device = |device: &&Device| {
+    let of_device = |device: &Arc<Device>| {
         let (status, log) = program.outcome(device)?;
         let status = match status {
             BuildStatus::None => "not built",
@@ -73,9 +85,9 @@ pub fn build_log(program: &Program) -> Result<String> {
     program.devices().iter().map(of_device).collect()
 }
 
-/// A kernel's signature, and its needs on each device.
+/// Describes a kernel's signature, and its needs on each device.
 pub fn kernel(kernel: &Kernel) -> Result<String> {
-    let on_device = |device: &&Device| {
+    let on_device = |device: &Arc<Device>| {
         let limits = kernel.limits(device)?;
         let required = limits
             .required_local
@@ -92,18 +104,20 @@ pub fn kernel(kernel: &Kernel) -> Result<String> {
     Ok(section(&format!("Kernel {}", kernel.signature()), devices?))
 }
 
-/// Every platform and device as JSON. Keys are the constants' names in camel case.
+/// Returns every platform and device as JSON. Keys are the constants' names in camel case.
 pub fn json() -> String {
     let object = |index: usize, properties: Vec<Property>| -> Map<_, _> {
         let entries =
             properties.into_iter().map(|property| (camel_case(property.name), property.value));
         [("index".to_owned(), index.into())].into_iter().chain(entries).collect()
     };
-    let platforms = platform::all().iter().enumerate().map(|(index, platform)| {
-        let devices = platform
-            .devices
-            .iter()
-            .map(|device| object(device.position.1, properties::of_device(device)));
+    let platforms = discovery::platforms().iter().enumerate().map(|(index, platform)| {
+        let devices = discovery::devices_of(platform).map(|device| {
+            let mut fields = object(device.index, properties::of_device(device));
+            fields
+                .insert("quirks".into(), device.quirks.iter().map(|quirk| quirk.name()).collect());
+            fields
+        });
         let mut platform = object(index, properties::of_platform(platform));
         platform.insert("devices".into(), devices.collect());
         platform

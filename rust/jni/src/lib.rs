@@ -1,30 +1,11 @@
-//! The native methods of `dev.clu`, one module for each class.
+//! The native library in CLU's jar: the bridge between `dev.clu` and `clu-core`.
 //!
-//! An export looks up its handles, converts its arguments and calls `clu-core`, all inside
-//! [`guard::guard`]. No OpenCL logic lives here.
+//! [`natives`] has the native methods, one module for each Java class. Each is a plain Rust
+//! function under `#[native]`, and does little more than call the core; no OpenCL logic lives here.
+//! [`bridge`] has what makes that possible: conversions, the table of handles, exceptions, and the
+//! manifest by which a test holds the two sides to each other.
 
-#![allow(non_snake_case, reason = "exports are named after their Java methods")]
-#![allow(clippy::too_many_arguments, reason = "exports take scalars, which cross JNI for free")]
+#![allow(clippy::too_many_arguments, reason = "natives take scalars, which cross JNI for free")]
 
-mod arguments;
-mod buffer;
-mod command;
-mod context;
-mod convert;
-mod device;
-mod diagnostics;
-mod event;
-mod guard;
-mod handle;
-mod host;
-mod image;
-mod kernel;
-mod library;
-mod mapping;
-mod platform;
-mod profile;
-mod program;
-mod query;
-mod queue;
-mod selector;
-mod source;
+mod bridge;
+mod natives;

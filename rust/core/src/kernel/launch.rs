@@ -1,83 +1,105 @@
 //! The checks before a kernel is launched, and the launch.
 
-use std::ptr;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-use opencl3::error_codes::{CL_INVALID_WORK_GROUP_SIZE, CL_OUT_OF_RESOURCES};
 use smallvec::SmallVec;
 
-use super::LockedKernel;
-use crate::argument::{Argument, Bound};
-use crate::backlog::Work;
-use crate::buffer::Buffer;
+use super::argument::{Argument, Remembered};
+use super::range::Range;
+use super::{Kernel, LockedKernel};
 use crate::device::Device;
-use crate::driver::call;
+use crate::driver::cl::{CL_INVALID_WORK_GROUP_SIZE, CL_OUT_OF_RESOURCES};
+use crate::driver::{self, Submission};
 use crate::error::Fault;
 use crate::fail;
-use crate::image::Sampler;
-use crate::queue::{Queue, Slots};
-use crate::range::Range;
+use crate::program::Space;
+use crate::queue::{After, Event, Queue, WaitList};
+use crate::scheduler::Unreported;
 
-/// A launch that has passed its checks. It keeps its arguments until the driver has taken them.
-pub(crate) struct Launch {
+/// A launch that has passed its checks.
+struct Launch {
     range: Range,
-    buffers: SmallVec<[Arc<Buffer>; 8]>,
-    samplers: Vec<Arc<Sampler>>,
+    /// The arguments with their indexes, apart from plain values. They keep their objects alive
+    /// until the driver has the launch.
+    objects: SmallVec<[(usize, Argument); 8]>,
     /// The parameters that are sized per work-item, with their bytes for this range.
     sized_now: Vec<(usize, u64)>,
 }
 
 impl LockedKernel<'_> {
-    /// Checks all that a driver might crash on or not explain. None if there is nothing to run.
-    pub(crate) fn prepare(&mut self, queue: &Arc<Queue>, range: &Range) -> Result<Option<Launch>> {
+    /// Queues the kernel with the arguments that it has now. An empty range does nothing. This never
+    /// waits, so a caller that launches in a loop must call [`Queue::keep_pace`] now and then.
+    #[inline]
+    pub fn launch(mut self, queue: &Arc<Queue>, range: &Range) -> Result<()> {
+        let Some(launch) = self.prepare(queue, range)? else { return Ok(()) };
+        if queue.accepts(&[])? {
+            self.refresh()?;
+            return queue.enqueue(|submission| self.enqueue(submission, queue.device(), &launch));
+        }
+        queue.submit_later_unobserved(self.outputs(&launch), self.postpone(launch));
+        Ok(())
+    }
+
+    /// Does [`Self::launch`] after the events in `after`, and returns an event.
+    pub fn launch_after(
+        mut self,
+        queue: &Arc<Queue>,
+        range: &Range,
+        after: After,
+    ) -> Result<Arc<Event>> {
+        let (launch, is_accepted) = (self.prepare(queue, range)?, queue.accepts(after)?);
+        match launch {
+            None => Ok(queue.submit_nothing(after)),
+            Some(launch) if is_accepted => {
+                self.refresh()?;
+                queue.submit_now(after, |waits| self.enqueue_with_event(queue, waits, &launch))
+            }
+            Some(launch) => Ok(queue.submit_later(after, self.postpone(launch))),
+        }
+    }
+
+    /// Checks all that a driver might crash on or not explain. Returns None if there is nothing to run.
+    fn prepare(&self, queue: &Arc<Queue>, range: &Range) -> Result<Option<Launch>> {
         let (signature, device) = (&self.kernel.signature, queue.device());
-        if !Arc::ptr_eq(queue.context(), &self.kernel.context) {
+        if !Arc::ptr_eq(queue.context(), self.kernel.executable.context()) {
             fail!(
                 Argument,
                 "{signature} belongs to another context; launch it on a queue of the CLU that made it"
             );
         }
-        let limits = self.kernel.limits(device)?;
-        let mut launch = Launch {
-            range: *range,
-            buffers: SmallVec::new(),
-            samplers: Vec::new(),
-            sized_now: Vec::new(),
-        };
-        let fitted =
-            limits.required_local.map_or(Ok(()), |required| launch.range.require_local(required));
+        let (limits, mut range) = (self.kernel.limits(device)?, *range);
+        let fitted = limits.required_local.map_or(Ok(()), |required| range.require_local(required));
         fitted
-            .and_then(|()| launch.range.check(device))
+            .and_then(|()| range.check(device))
             .with_context(|| format!("can't launch {}", signature.name))?;
 
+        let mut launch = Launch { range, objects: SmallVec::new(), sized_now: Vec::new() };
         let mut local_memory = limits.local_memory;
-        for (index, bound) in self.state.bound.iter().enumerate() {
-            let problem =
-                |problem| Fault::State(format!("{} {problem}", signature.argument(index)));
-            match bound {
-                Bound::Unset if !self.state.is_exposed => {
-                    return Err(problem("has not been set").into());
+        for (index, remembered) in self.state.arguments.iter().enumerate() {
+            let name = || signature.argument(index);
+            match remembered {
+                Remembered::Unset if !self.state.is_exposed => {
+                    fail!(State, "{} has not been set", name())
                 }
-                Bound::Unset | Bound::Value(_) | Bound::Null => {}
-                Bound::Buffer(buffer) => {
-                    let buffer = buffer.upgrade().ok_or_else(|| problem("has been closed"))?;
-                    if !buffer.visit(queue) {
-                        return Err(problem("is mapped; close the mapping first").into());
+                Remembered::Unset | Remembered::Value(_) | Remembered::Null => {}
+                Remembered::Buffer(_) | Remembered::Image(_) | Remembered::Sampler(_) => {
+                    let Some(object) = remembered.recall() else {
+                        fail!(State, "{} has been closed", name())
+                    };
+                    if object.allocation().is_some_and(|memory| !memory.note_use(queue)) {
+                        fail!(State, "{} is mapped; close the mapping first", name());
                     }
-                    launch.buffers.push(buffer);
+                    launch.objects.push((index, object));
                 }
-                Bound::Sampler(sampler) => launch
-                    .samplers
-                    .push(sampler.upgrade().ok_or_else(|| problem("has been closed"))?),
-                Bound::Local(bytes) => local_memory = local_memory.saturating_add(*bytes),
-                Bound::LocalPerItem(bytes) => {
-                    let Some(items) = launch.range.group_size() else {
+                Remembered::Local(bytes) => local_memory = local_memory.saturating_add(*bytes),
+                Remembered::LocalPerItem(bytes) => {
+                    let Some(items) = range.group_size() else {
                         fail!(
                             Argument,
                             "{} is sized per work-item, so the range needs .local(...)",
-                            signature.argument(index)
-                        );
+                            name()
+                        )
                     };
                     local_memory = local_memory.saturating_add(bytes.saturating_mul(items));
                     launch.sized_now.push((index, bytes.saturating_mul(items)));
@@ -85,83 +107,101 @@ impl LockedKernel<'_> {
             }
         }
         if local_memory > device.local_memory {
+            let (name, limit) = (&device.name, device.local_memory);
             fail!(
                 Argument,
-                "{signature} needs {local_memory} bytes of local memory, but {} has {}",
-                device.name,
-                device.local_memory
+                "{signature} needs {local_memory} bytes of local memory, but {name} has {limit}"
             );
         }
         Ok((!range.is_empty()).then_some(launch))
     }
 
-    /// Gives the launch to the driver now.
-    #[inline]
-    pub(crate) fn enqueue(mut self, queue: &Queue, launch: &Launch, slots: Slots) -> Result<()> {
-        if self.state.is_stale {
-            self.send_all(&self.state.bound)?;
-            self.state.is_stale = false;
-        }
-        self.enqueue_as_set(queue, launch, slots)
+    /// Returns where the loss of this launch must be reported: with the memory that it could write.
+    fn outputs(&self, launch: &Launch) -> Vec<Arc<Unreported>> {
+        let is_writable = |index: usize| {
+            let parameter = &self.kernel.signature.parameters[index];
+            !parameter.is_const && parameter.space != Space::Constant
+        };
+        let writable = launch.objects.iter().filter(|(index, _)| is_writable(*index));
+        writable.filter_map(|(_, object)| Some(object.allocation()?.unreported.clone())).collect()
     }
 
-    /// The launch as work for later, with the arguments that the kernel has now.
-    pub(crate) fn postpone(self, launch: Launch) -> Work {
-        let (kernel, arguments) = (self.kernel.clone(), self.state.bound.clone());
-        Work::Driver(Box::new(move |queue, slots| {
+    /// Returns the launch as a command for later, with the arguments that the kernel has now.
+    fn postpone(
+        self,
+        launch: Launch,
+    ) -> impl FnOnce(&Queue, WaitList) -> Result<Arc<driver::Event>> + use<> {
+        let (kernel, arguments) = (Arc::<Kernel>::clone(self.kernel), self.state.arguments.clone());
+        move |queue, waits| {
             let mut locked = kernel.lock();
             locked.state.is_stale = true;
             locked.send_all(&arguments)?;
-            locked.enqueue_as_set(queue, &launch, slots)
-        }))
+            locked.enqueue_with_event(queue, waits, &launch)
+        }
+    }
+
+    /// Gives the driver the kernel's own arguments again, if a held launch has replaced them.
+    #[inline]
+    fn refresh(&mut self) -> Result<()> {
+        if self.state.is_stale {
+            self.send_all(&self.state.arguments)?;
+            self.state.is_stale = false;
+        }
+        Ok(())
+    }
+
+    /// The caller holds a [`Launch`], which keeps the objects among `arguments` alive.
+    fn send_all(&self, arguments: &[Remembered]) -> Result<()> {
+        let recalled = arguments.iter().map(Remembered::recall).enumerate();
+        recalled.filter_map(|(index, argument)| Some(self.send(index, &argument?))).collect()
+    }
+
+    fn enqueue_with_event(
+        &self,
+        queue: &Queue,
+        waits: WaitList,
+        launch: &Launch,
+    ) -> Result<Arc<driver::Event>> {
+        queue.enqueue_with_event(waits, |submission| {
+            self.enqueue(submission, queue.device(), launch)
+        })
     }
 
     #[inline]
-    fn enqueue_as_set(
-        &self,
-        queue: &Queue,
-        launch: &Launch,
-        Slots { count, waits, event }: Slots,
-    ) -> Result<()> {
-        launch
-            .sized_now
-            .iter()
-            .try_for_each(|&(index, bytes)| self.send(index, Argument::Local(bytes)))?;
-        let range = &launch.range;
-        let offset = if range.offset == [0; 3] { ptr::null() } else { range.offset.as_ptr() };
-        let local = range.local.as_ref().map_or(ptr::null(), |local| local.as_ptr());
-        let _shared = queue.context().gate.read();
-        call!(clEnqueueNDRangeKernel(
-            queue.raw(),
-            self.raw(),
-            range.dimensions as u32,
-            offset,
-            range.global.as_ptr(),
-            local,
-            count,
-            waits,
-            event
-        ))
-        .map_err(|code| self.explain_refusal(queue.device(), range, code))
+    fn enqueue(&self, submission: Submission, device: &Device, launch: &Launch) -> Result<()> {
+        for &(index, bytes) in &launch.sized_now {
+            self.send(index, &Argument::Local(bytes))?;
+        }
+        let Range { dimensions, global, local, offset } = &launch.range;
+        let offset = (*offset != [0; 3]).then(|| &offset[..*dimensions]);
+        let local = local.as_ref().map(|local| &local[..*dimensions]);
+        // SAFETY: the lock is held, the launch keeps the arguments alive, and the range was checked.
+        unsafe { submission.launch(&self.kernel.handle, offset, &global[..*dimensions], local) }
+            .map_err(|error| self.explain_refusal(device, &launch.range, error))
     }
 
-    /// The kernel's own group limit is applied only once the driver has refused, because NVIDIA's
-    /// reports 256 for kernels that run well with 1024.
+    /// The kernel's own group limit is applied only once the driver has refused, because some
+    /// report 256 for kernels that run well with 1024.
     #[cold]
-    fn explain_refusal(&self, device: &Device, range: &Range, code: i32) -> anyhow::Error {
+    fn explain_refusal(
+        &self,
+        device: &Device,
+        range: &Range,
+        error: anyhow::Error,
+    ) -> anyhow::Error {
         let limit = self.kernel.limits(device).map_or(u64::MAX, |limits| limits.max_group_size);
-        let fault = match range.group_size() {
-            Some(items)
-                if items > limit
-                    && matches!(code, CL_INVALID_WORK_GROUP_SIZE | CL_OUT_OF_RESOURCES) =>
+        let error = match (range.group_size(), Fault::code_of(&error)) {
+            (Some(items), Some(CL_INVALID_WORK_GROUP_SIZE | CL_OUT_OF_RESOURCES))
+                if items > limit =>
             {
+                let name = &device.name;
                 Fault::Argument(format!(
-                    "the local size is {items} work-items, but this kernel allows {limit} on {}",
-                    device.name
+                    "the local size is {items} work-items, but this kernel allows {limit} on {name}"
                 ))
+                .into()
             }
-            _ => Fault::of_call("clEnqueueNDRangeKernel", code),
+            _ => error,
         };
-        anyhow::Error::new(fault).context(format!("can't launch {}", self.kernel.signature.name))
+        error.context(format!("can't launch {}", self.kernel.signature.name))
     }
 }

@@ -1,125 +1,90 @@
-//! A kernel, and the setting of its arguments.
+//! Kernels: their arguments, and their launches.
+//!
+//! A driver's kernel is mutable, since its arguments are part of it. So a [`Kernel`] has a lock,
+//! which a thread holds from setting the arguments until the driver has the launch, and nothing
+//! waits for the device under it. The kernel remembers each argument, which serves three ends: an
+//! unchanged one isn't sent again, a closed one is noticed, and a launch that has to be held can
+//! take a copy of them all.
+//!
+//! Whether a value suits its parameter's type is the caller's to check, against the
+//! [signature](Kernel::signature), because only the caller knows what the value was meant to be.
 
+mod argument;
 mod launch;
+mod limits;
+mod range;
 
 use std::sync::Arc;
 
-use anyhow::Result;
-use opencl3::kernel::*;
-use opencl3::types::cl_kernel;
-use parking_lot::{Mutex, MutexGuard};
+use anyhow::{Context as _, Result};
 
-use crate::argument::{Accepted, Argument, Bound};
-use crate::context::Context;
+pub use self::argument::Argument;
+use self::argument::Remembered;
+pub use self::limits::Limits;
+pub use self::range::Range;
+use crate::census::{Counted, Kind};
 use crate::device::Device;
-use crate::driver::Owned;
-use crate::error::{Called, Fault};
-use crate::executable::Executable;
-use crate::info::Info;
-use crate::signature::Signature;
-use crate::{fail, pocl};
-
-/// What a kernel needs and allows on one device.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    /// The largest work-group that the driver vouches for.
-    pub max_group_size: u64,
-    /// Work-groups of a multiple of this size use the device best.
-    pub group_size_multiple: u64,
-    /// Its `reqd_work_group_size`.
-    pub required_local: Option<[usize; 3]>,
-    /// Bytes of `local` variables, without the arguments.
-    pub local_memory: u64,
-    /// Bytes of private memory for each work-item.
-    pub private_memory: u64,
-}
-
-impl Limits {
-    fn query(kernel: cl_kernel, device: &Device) -> Result<Self> {
-        let info = |property| {
-            get_kernel_work_group_data(kernel, device.raw(), property)
-                .map(Info)
-                .called("clGetKernelWorkGroupInfo")
-        };
-        let optional = |property| info(property).and_then(|info| info.number()).unwrap_or(0);
-        Ok(Self {
-            max_group_size: info(CL_KERNEL_WORK_GROUP_SIZE)?.number()?,
-            group_size_multiple: optional(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE).max(1),
-            required_local: match info(CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?.sizes()[..] {
-                [x, y, z] if x > 0 => Some([x as usize, y as usize, z as usize]),
-                _ => None,
-            },
-            local_memory: info(CL_KERNEL_LOCAL_MEM_SIZE)?.number()?,
-            private_memory: optional(CL_KERNEL_PRIVATE_MEM_SIZE),
-        })
-    }
-}
-
-struct State {
-    bound: Vec<Bound>,
-    /// Whether the driver has other arguments than `bound`, after a postponed launch.
-    is_stale: bool,
-    /// Whether others have the handle, and may set arguments behind our back.
-    is_exposed: bool,
-}
+use crate::program::{Executable, Signature};
+use crate::sync::{Mutex, MutexGuard, Rank};
+use crate::{driver, fail};
 
 /// One instance of a kernel function, with arguments of its own.
 pub struct Kernel {
-    handle: Owned,
+    handle: driver::Kernel,
     signature: Signature,
-    accepted: Vec<Accepted>,
     /// In the order of the executable's devices.
     limits: Vec<Limits>,
     state: Mutex<State>,
-    /// The executable's, at hand for the check of each argument.
-    context: Arc<Context>,
     executable: Arc<Executable>,
+    _counted: Counted,
+}
+
+struct State {
+    arguments: Vec<Remembered>,
+    /// Whether the driver has other arguments than these, because a held launch has run since.
+    is_stale: bool,
+    /// Whether another binding has the handle, and may set arguments behind CLU's back.
+    is_exposed: bool,
 }
 
 impl Kernel {
-    /// Makes a new instance of the kernel called `name`.
+    /// Creates a new instance of the kernel called `name`.
     pub fn create(executable: &Arc<Executable>, name: &str) -> Result<Arc<Self>> {
         let (handle, signature) = executable.instantiate(name)?;
-        pocl::check_kernel(&signature, executable.devices()[0])?;
-        let limits = executable
-            .devices()
-            .iter()
-            .map(|device| Limits::query(handle.raw(), device))
-            .collect::<Result<_>>()?;
-        let accepted = signature.parameters.iter().map(Accepted::by).collect();
-        let state = Mutex::new(State {
-            bound: vec![Bound::Unset; signature.parameters.len()],
-            is_stale: false,
-            is_exposed: false,
+        let limits = executable.devices().iter().map(|device| {
+            limits::check_quirks(&signature, device)?;
+            Limits::query(&handle, device)
         });
+        let arguments = vec![Remembered::Unset; signature.parameters.len()];
+        let state = State { arguments, is_stale: false, is_exposed: false };
         Ok(Arc::new(Self {
+            limits: limits.collect::<Result<_>>()?,
             handle,
             signature,
-            accepted,
-            limits,
-            state,
-            context: executable.context().clone(),
+            state: Mutex::new(Rank::KernelArguments, state),
             executable: executable.clone(),
+            _counted: Counted::new(Kind::Kernel),
         }))
     }
 
-    /// The driver's handle. From now on, every argument that is set reaches the driver.
-    pub fn expose(&self) -> cl_kernel {
+    /// Returns its `cl_kernel`. From now on, every argument that is set reaches the driver.
+    pub fn expose(&self) -> usize {
         self.state.lock().is_exposed = true;
-        self.handle.raw()
+        self.handle.address()
     }
 
-    /// Its name and parameters.
+    /// Returns its name and parameters.
     pub fn signature(&self) -> &Signature {
         &self.signature
     }
 
-    /// The program that it comes from.
+    /// Returns the build that it comes from.
     pub fn executable(&self) -> &Arc<Executable> {
         &self.executable
     }
 
-    /// Its needs and limits on `device`.
+    /// Returns its needs and limits on `device`.
+    #[inline]
     pub fn limits(&self, device: &Device) -> Result<&Limits> {
         Ok(&self.limits[self.executable.position(device)?])
     }
@@ -138,74 +103,42 @@ pub struct LockedKernel<'a> {
 }
 
 impl LockedKernel<'_> {
-    /// Fails if [`Self::set`] would refuse, so that a caller can check several before it sets any.
-    #[inline(always)]
-    pub fn check(&self, index: usize, argument: Argument) -> Result<()> {
-        let is_own =
-            argument.context().is_none_or(|context| Arc::ptr_eq(context, &self.kernel.context));
-        if is_own
-            && self.kernel.accepted.get(index).is_some_and(|accepted| accepted.includes(argument))
-        {
-            Ok(())
-        } else {
-            self.refuse(index, is_own)
+    /// Sets the parameters from `first` on. If any argument is of another context, none is set.
+    ///
+    /// # Safety
+    /// Each argument is of the kind and size that its parameter takes.
+    #[inline]
+    pub unsafe fn set(&mut self, first: usize, arguments: &[Argument]) -> Result<()> {
+        let (signature, context) = (&self.kernel.signature, self.kernel.executable.context());
+        if first + arguments.len() > signature.parameters.len() {
+            fail!(Argument, "{signature} has no argument {}", first + arguments.len() - 1);
         }
-    }
-
-    #[cold]
-    fn refuse(&self, index: usize, is_own: bool) -> Result<()> {
-        let signature = &self.kernel.signature;
-        if index >= signature.parameters.len() {
-            fail!(Argument, "{signature} has no argument {index}");
-        }
-        let problem = if is_own {
-            "is of the wrong kind or size"
-        } else {
-            "belongs to another context; create it with the kernel's CLU"
+        let is_foreign = |argument: &Argument| {
+            argument.context().is_some_and(|other| !Arc::ptr_eq(other, context))
         };
-        fail!(Argument, "{} {problem}", signature.argument(index))
-    }
-
-    /// Sets one parameter. If it hasn't changed, the driver isn't called. Inlined where the argument's
-    /// kind is known, this is a few comparisons.
-    #[inline(always)]
-    pub fn set(&mut self, index: usize, argument: Argument) -> Result<()> {
-        self.check(index, argument)?;
-        if self.state.is_exposed || !self.state.bound[index].is(argument) {
-            if let Err(error) = self.send(index, argument) {
-                self.state.bound[index] = Bound::Unset;
-                return Err(error);
+        if let Some(offset) = arguments.iter().position(is_foreign) {
+            fail!(
+                Argument,
+                "{} belongs to another context; create it with the kernel's CLU",
+                signature.argument(first + offset)
+            );
+        }
+        for (index, argument) in (first..).zip(arguments) {
+            if self.state.is_exposed || !self.state.arguments[index].is(argument) {
+                let sent = self.send(index, argument);
+                self.state.arguments[index] =
+                    if sent.is_ok() { Remembered::of(argument) } else { Remembered::Unset };
+                sent?;
             }
-            self.state.bound[index].set(argument);
         }
         Ok(())
     }
 
-    #[inline(always)]
-    fn send(&self, index: usize, argument: Argument) -> Result<()> {
-        // SAFETY: the lock is held, and every argument was checked when it was set.
-        match unsafe { argument.send(self.raw(), index) } {
-            Ok(()) => Ok(()),
-            Err(code) => Err(self.explain_rejection(index, code)),
-        }
-    }
-
-    #[cold]
-    fn explain_rejection(&self, index: usize, code: i32) -> anyhow::Error {
-        anyhow::Error::new(Fault::of_call("clSetKernelArg", code))
-            .context(self.kernel.signature.argument(index))
-    }
-
-    fn send_all(&self, arguments: &[Bound]) -> Result<()> {
-        arguments
-            .iter()
-            .enumerate()
-            .filter_map(|(index, bound)| bound.with(|argument| self.send(index, argument)))
-            .collect()
-    }
-
+    /// Gives the driver an argument that has come through [`Self::set`].
     #[inline]
-    fn raw(&self) -> cl_kernel {
-        self.kernel.handle.raw()
+    fn send(&self, index: usize, argument: &Argument) -> Result<()> {
+        // SAFETY: the lock is held, and the caller of `set` vouched for the argument.
+        unsafe { argument.send(&self.kernel.handle, index) }
+            .with_context(|| self.kernel.signature.argument(index))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{io, thread};
@@ -10,8 +11,7 @@ use anyhow::{Context as _, Result};
 
 use super::profile::Score;
 use super::{Measure, workload};
-use crate::device::Device;
-use crate::{platform, preference};
+use crate::device::{Device, discovery, preference};
 
 /// Starts the child's lines, among whatever the driver and the runtime print.
 const MARK: &str = "clu-measurement: ";
@@ -27,11 +27,7 @@ pub struct Isolated {
 }
 
 impl Measure for Isolated {
-    fn measure(
-        &mut self,
-        device: Option<&'static Device>,
-        notes: &mut Vec<String>,
-    ) -> Result<Score> {
+    fn measure(&mut self, device: Option<&Arc<Device>>, notes: &mut Vec<String>) -> Result<Score> {
         let Some(device) = device else { return Ok(workload::run(None)) };
         Ok(self.in_child(device).unwrap_or_else(|error| {
             notes.push(format!(
@@ -48,11 +44,11 @@ impl Isolated {
             self.command.split_first().context("there is no command for a child")?;
         let mut child = Command::new(program)
             .args(arguments)
-            .args([format!("{}:{}", device.position.0, device.position.1), fingerprint(device)])
+            .args([format!("{}:{}", device.platform.index, device.index), fingerprint(device)])
             // These could start a debugger or an agent that expects to be the only one.
             .env_remove("JAVA_TOOL_OPTIONS")
             .env_remove("JDK_JAVA_OPTIONS")
-            .envs(platform::environment())
+            .envs(discovery::child_environment())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
@@ -61,7 +57,7 @@ impl Isolated {
         let score = self.listen(&mut child);
         let _ = child.kill();
         // A process stuck in a kernel driver may never end, so another thread collects it.
-        thread::Builder::new().name("clu-reaper".into()).spawn(move || child.wait())?;
+        thread::Builder::new().name("clu-child".into()).spawn(move || child.wait())?;
         score
     }
 
@@ -99,10 +95,10 @@ impl Isolated {
 
 /// The child's side: measures the device and prints the result. It ends if its parent does.
 pub fn serve(position: &str, expected: &str) -> Result<()> {
-    platform::require_devices()?;
+    discovery::require_devices()?;
     let device = preference::find(position)?;
     anyhow::ensure!(
-        fingerprint(device) == expected,
+        fingerprint(&device) == expected,
         "{position} is another device in this process"
     );
     thread::Builder::new().spawn(|| {
@@ -111,7 +107,7 @@ pub fn serve(position: &str, expected: &str) -> Result<()> {
         unsafe { libc::_exit(1) }
     })?;
     println!("{MARK}{READY}");
-    let score = workload::run(Some(device));
+    let score = workload::run(Some(&device));
     println!(
         "{MARK}{}",
         score.failure().map_or_else(|| score.time.to_string(), |reason| reason.replace('\n', " "))

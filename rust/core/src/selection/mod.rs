@@ -1,29 +1,31 @@
 //! Chooses the fastest working device by measuring, and remembers the times in a profile.
+//!
+//! [`select`] reads the stored [`profile`], leaves out what the [`rules`] exclude, and measures the
+//! devices that have no time yet. The default [`workload`] runs in a [`child`] process, so a driver
+//! that crashes or hangs is only left out. The host's own processor is ranked too, because a
+//! device that it beats isn't worth using.
 
 pub mod child;
 pub mod profile;
 pub mod rules;
+mod storage;
 pub mod workload;
 pub(crate) mod xml;
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use self::profile::{Entry, Profile, Score};
 use self::rules::Rules;
-use crate::device::Device;
-use crate::{platform, preference};
+use crate::device::{Device, discovery, preference};
 
 /// Something that can be timed on a device, or on the host.
 pub trait Measure {
     /// A device's own failure is a [`Score`]; an error ends the selection.
-    fn measure(
-        &mut self,
-        device: Option<&'static Device>,
-        notes: &mut Vec<String>,
-    ) -> Result<Score>;
+    fn measure(&mut self, device: Option<&Arc<Device>>, notes: &mut Vec<String>) -> Result<Score>;
 }
 
 /// What to choose among, and where the times are kept.
@@ -44,7 +46,7 @@ pub struct Request {
 #[derive(Default)]
 pub struct Selection {
     /// The fastest device, if any works.
-    pub device: Option<&'static Device>,
+    pub device: Option<Arc<Device>>,
     /// What worked, the host included, fastest first.
     pub ranking: Vec<Entry>,
     /// The other entries, each with the reason.
@@ -55,7 +57,7 @@ pub struct Selection {
 
 /// Measures what the profile has no time for, and ranks.
 pub fn select(request: &Request, workload: &mut dyn Measure) -> Result<Selection> {
-    profile::require_path(&request.path)?;
+    storage::require_path(&request.path)?;
     let mut selection = Selection {
         device: request.chosen_by_user.as_deref().map(preference::find).transpose()?,
         ..Selection::default()
@@ -74,19 +76,19 @@ pub fn select(request: &Request, workload: &mut dyn Measure) -> Result<Selection
         if !entry.is_present() {
             continue;
         }
-        let excluded = match selection.device {
-            Some(chosen) if entry.device != Some(chosen) => {
+        let excluded = match &selection.device {
+            Some(chosen) if entry.device.as_ref() != Some(chosen) => {
                 Some(format!("clu.device or CLU_DEVICE chooses {chosen}"))
             }
             Some(_) => None,
-            None => entry.device.and_then(|device| request.rules.exclusion(device)),
+            None => entry.device.as_ref().and_then(|device| request.rules.exclusion(device)),
         };
         if excluded.is_none()
             && selection.device.is_none()
             && (request.force || entry.score.is_none())
         {
             profile.entries[index].score =
-                Some(workload.measure(entry.device, &mut selection.notes)?);
+                Some(workload.measure(entry.device.as_ref(), &mut selection.notes)?);
             // Saved at once, so that a later failure doesn't cost this measurement.
             if let Err(error) = save(&profile, &request.path, std::mem::take(&mut is_damaged)) {
                 selection.notes.push(format!("{error:#}"));
@@ -101,8 +103,9 @@ pub fn select(request: &Request, workload: &mut dyn Measure) -> Result<Selection
         }
     }
     selection.ranking.sort_by(|a, b| a.time().total_cmp(&b.time()));
-    selection.device =
-        selection.device.or_else(|| selection.ranking.iter().find_map(|entry| entry.device));
+    selection.device = selection
+        .device
+        .or_else(|| selection.ranking.iter().find_map(|entry| entry.device.clone()));
     selection.notes.dedup();
     selection.notes.iter().for_each(|note| log::warn!("{note}"));
     Ok(selection)
@@ -118,15 +121,16 @@ fn save(profile: &Profile, path: &Path, keep_old: bool) -> Result<()> {
     profile.write(path)
 }
 
-/// The fastest device in the default workload's profile at `path`, if that covers the present
+/// Returns the fastest device in the default workload's profile at `path`, if that covers the present
 /// devices; otherwise the one that looks strongest and isn't known to fail. It never measures.
-pub fn preferred(path: &Path) -> Result<&'static Device> {
+pub fn preferred(path: &Path) -> Result<Arc<Device>> {
     let stored =
         Profile::read(path, workload::VERSION).map(|profile| profile.entries).unwrap_or_default();
-    let score =
-        |device: &Device| stored.iter().find(|entry| entry.device == Some(device))?.score.as_ref();
+    let score = |device: &Device| {
+        stored.iter().find(|entry| entry.device.as_deref() == Some(device))?.score.as_ref()
+    };
     let works = |device: &Device| score(device).is_none_or(|score| score.failure().is_none());
-    let usable: Vec<_> = platform::devices().filter(|device| device.is_usable()).collect();
+    let usable: Vec<_> = discovery::devices().filter(|device| device.is_usable()).collect();
     let timed: Option<Vec<_>> =
         usable.iter().map(|device| Some((score(device)?.time, *device))).collect();
     let fastest = timed
@@ -135,7 +139,7 @@ pub fn preferred(path: &Path) -> Result<&'static Device> {
         .filter(|(_, device)| works(device))
         .min_by(|a, b| a.0.total_cmp(&b.0));
     match fastest
-        .map(|(_, device)| device)
+        .map(|(_, device)| device.clone())
         .or_else(|| preference::strongest_where(|device| device.is_usable() && works(device)))
     {
         Some(device) => Ok(device),

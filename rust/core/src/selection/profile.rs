@@ -1,15 +1,9 @@
 //! A profile: how long one workload takes on each device, and on the host.
 
-use std::fs::File;
-use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
-use opencl3::device::CL_DRIVER_VERSION;
-
-use super::xml;
-use crate::device::Device;
-use crate::error::Fault;
-use crate::{fail, files, platform};
+use crate::device::{Device, discovery};
+use crate::driver::cl::CL_DRIVER_VERSION;
 
 /// LibreOffice's status for a profile with no path.
 pub const INVALID_PROFILE: i32 = 1000;
@@ -18,8 +12,6 @@ pub const FILE_ERROR: i32 = 1005;
 /// Its status for XML that isn't a profile of the wanted version.
 pub const PROFILE_FILE_ERROR: i32 = 1007;
 
-/// The most bytes in a file: room for thousands of devices.
-const MAX_SIZE: usize = 1 << 20;
 /// How many entries of devices that aren't present a selection keeps, in case they come back.
 const MAX_ABSENT: usize = 64;
 
@@ -68,11 +60,11 @@ pub struct Entry {
     /// None if it hasn't been measured.
     pub score: Option<Score>,
     /// The present device that it stands for.
-    pub device: Option<&'static Device>,
+    pub device: Option<Arc<Device>>,
 }
 
 impl Entry {
-    fn is_same(&self, other: &Self) -> bool {
+    pub(super) fn is_same(&self, other: &Self) -> bool {
         self.is_native == other.is_native
             && (self.is_native || (self.name == other.name && self.driver == other.driver))
     }
@@ -98,55 +90,17 @@ pub struct Profile {
 impl Profile {
     /// Every present device and then the host, not yet measured.
     pub fn present(version: &str) -> Self {
-        let entry = |device: &'static Device| Entry {
+        let entry = |device: &Arc<Device>| Entry {
             name: device.name.clone(),
             driver: device.text(CL_DRIVER_VERSION),
-            device: Some(device),
+            device: Some(device.clone()),
             ..Entry::default()
         };
         let native = Entry { is_native: true, ..Entry::default() };
         Self {
             version: version.to_owned(),
-            entries: platform::devices().map(entry).chain([native]).collect(),
+            entries: discovery::devices().map(entry).chain([native]).collect(),
         }
-    }
-
-    /// The file's entries, each matched to a present device where there is one. The nth of several
-    /// identical entries goes to the nth such card.
-    pub fn read(path: &Path, version: &str) -> Result<Self> {
-        require_path(path)?;
-        let read = || {
-            let bytes = File::open(path)
-                .and_then(|file| files::read_limited(&file, MAX_SIZE))
-                .map_err(file_error)?;
-            if bytes.len() > MAX_SIZE {
-                fail!(
-                    Profile(FILE_ERROR),
-                    "it is larger than the {} MiB that a profile may be",
-                    MAX_SIZE >> 20
-                );
-            }
-            xml::parse(&files::decode(&bytes), version)
-        };
-        let mut profile = read().with_context(|| format!("can't read {}", path.display()))?;
-        for present in Self::present(version).entries {
-            if let Some(entry) = profile
-                .entries
-                .iter_mut()
-                .find(|entry| entry.device.is_none() && entry.is_same(&present))
-            {
-                entry.device = present.device;
-            }
-        }
-        Ok(profile)
-    }
-
-    /// Replaces the file in one step.
-    pub fn write(&self, path: &Path) -> Result<()> {
-        require_path(path)?;
-        files::write_atomically(path, xml::format(self).as_bytes())
-            .map_err(file_error)
-            .with_context(|| format!("can't write {}", path.display()))
     }
 
     /// Takes over the stored scores, and the entries of devices that are absent.
@@ -163,15 +117,4 @@ impl Profile {
         self.entries.splice(before_native..before_native, absent.into_iter().take(MAX_ABSENT));
         self
     }
-}
-
-pub(super) fn require_path(path: &Path) -> Result<()> {
-    if path.as_os_str().is_empty() {
-        fail!(Profile(INVALID_PROFILE), "the profile's path is empty");
-    }
-    Ok(())
-}
-
-fn file_error(error: std::io::Error) -> Fault {
-    Fault::Profile { code: FILE_ERROR, message: error.to_string() }
 }

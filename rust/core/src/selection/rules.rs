@@ -1,11 +1,10 @@
 //! Which devices may be chosen: required features, and allow and deny lists.
 
 use anyhow::Result;
-use opencl3::device::{CL_DEVICE_VENDOR, CL_DRIVER_VERSION};
-use opencl3::platform::platform::CL_PLATFORM_VENDOR;
 use regex_lite::Regex;
 
 use crate::device::{Device, Feature};
+use crate::driver::cl::{CL_DEVICE_VENDOR, CL_DRIVER_VERSION, CL_PLATFORM_VENDOR};
 use crate::error::Fault;
 
 /// Patterns for the system, the vendor, the device's name and the driver's version.
@@ -33,7 +32,7 @@ impl Rule {
             .each_ref()
             .map(|regex| move |text: &str| regex.as_ref().is_none_or(|regex| regex.is_match(text)));
         system(std::env::consts::OS)
-            && (vendor(&device.platform().text(CL_PLATFORM_VENDOR))
+            && (vendor(&device.platform.text(CL_PLATFORM_VENDOR))
                 || vendor(&device.text(CL_DEVICE_VENDOR)))
             && name(&device.name)
             && driver(&device.text(CL_DRIVER_VERSION))

@@ -1,5 +1,6 @@
 //! The default workload, on a device and natively: see `kernels/select/workload.cl`.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -7,17 +8,13 @@ use bytemuck::cast_slice_mut;
 use rayon::prelude::*;
 
 use super::profile::Score;
-use crate::argument::Argument;
-use crate::buffer::{Access, Buffer};
-use crate::cache::Cache;
 use crate::context::Context;
 use crate::device::Device;
-use crate::kernel::Kernel;
-use crate::program::Program;
+use crate::kernel::{Argument, Kernel, Range};
+use crate::memory::{Access, Buffer, Contents, Direction};
+use crate::program::{Cache, Program};
 use crate::queue::{Properties, Queue};
-use crate::range::Range;
 use crate::source::{NoResources, Origin, Source};
-use crate::transfer::Direction;
 
 /// The version of its profiles. Changing the work changes this, and so the default profile's name.
 pub const VERSION: &str = "CLU workload 1";
@@ -35,7 +32,7 @@ const SAMPLES: usize = 15;
 const SAMPLING_TIME: Duration = Duration::from_secs(2);
 
 /// Times one pass on `device`, or on all of the host's cores. A wrong result is a failure.
-pub fn run(device: Option<&'static Device>) -> Score {
+pub fn run(device: Option<&Arc<Device>>) -> Score {
     // Values from 0 to 1 that differ between neighbours, so a misplaced result is a wrong one.
     let mut input: Vec<f32> = (0..2 * LENGTH as u32)
         .map(|i| (i.wrapping_mul(0x9E37_79B9) >> 8) as f32 / (1 << 24) as f32)
@@ -81,8 +78,8 @@ fn median_time(mut pass: impl FnMut() -> Result<()>) -> Result<Duration> {
     Ok(times[times.len() / 2])
 }
 
-fn on_device(device: &'static Device, input: &mut [f32], output: &mut [f32]) -> Result<Duration> {
-    let context = Context::open(vec![device], &[])?;
+fn on_device(device: &Arc<Device>, input: &mut [f32], output: &mut [f32]) -> Result<Duration> {
+    let context = Context::open(device)?;
     let queue = Queue::create(&context, device, Properties::default())?;
     let program = Program::from_sources(
         &context,
@@ -93,12 +90,15 @@ fn on_device(device: &'static Device, input: &mut [f32], output: &mut [f32]) -> 
         &program.build(&options, &[], &mut NoResources, &Cache::off())?,
         "workload",
     )?;
-    let from = Buffer::copy_of(&queue, &mut cast_slice_mut::<f32, u8>(input))?;
-    let to = Buffer::zeroed(&queue, size_of_val(output) as u64, Access::ReadWrite)?;
-    kernel.lock().set(0, Argument::Buffer(&from))?;
-    kernel.lock().set(1, Argument::Buffer(&to))?;
+    let create = |contents| Buffer::create(&queue, Access::ReadWrite, contents);
+    let mut input = cast_slice_mut::<f32, u8>(input);
+    let from = create(Contents::Copy(&mut input))?;
+    let to = create(Contents::Zeros(size_of_val(output) as u64))?;
+    let arguments = [Argument::Buffer(from), Argument::Buffer(to.clone())];
+    // SAFETY: the kernel's parameters are two global pointers.
+    unsafe { kernel.lock().set(0, &arguments) }?;
     let time = median_time(|| {
-        queue.launch(kernel.lock(), &Range::linear(LENGTH / ELEMENTS_PER_WORK_ITEM))?;
+        kernel.lock().launch(&queue, &Range::linear(LENGTH / ELEMENTS_PER_WORK_ITEM))?;
         queue.finish()
     })?;
     to.transfer(Direction::ToHost, 0, &mut cast_slice_mut::<f32, u8>(output))?;

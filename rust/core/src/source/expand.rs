@@ -10,10 +10,10 @@ use std::fmt::Write;
 use anyhow::Result;
 
 use super::directive::{Directive, Line, include_guard, lines};
+use super::options::Options;
 use super::search::Search;
 use super::{MAX_SIZE, Mark, Origin, Resources, Source, Unit};
 use crate::fail;
-use crate::options::Options;
 
 /// How deep `#include`s may nest.
 const MAX_DEPTH: usize = 100;

@@ -1,18 +1,27 @@
-//! Source text, where it came from, and its `#include`s.
+//! What is given to a driver's compiler, and what comes back from it, as plain text and bytes.
+//!
+//! CLU resolves `#include`s itself, because drivers can't read a jar and disagree about folders. A
+//! [`Source`] is one decoded file. [`expand`] joins sources and their headers into a [`Unit`], one
+//! text with `#line` marks, which is all that the driver sees and so also all that a cached binary
+//! depends on. [`diagnostic`] then turns the compiler's log back into the user's files and lines.
+//! Nothing here calls OpenCL.
 
+pub(crate) mod diagnostic;
 mod directive;
 mod expand;
+mod options;
 mod search;
+pub(crate) mod spirv;
 
 use std::collections::HashMap;
 use std::fs::File;
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
 
 pub(crate) use self::expand::expand;
+pub(crate) use self::options::Options;
 use crate::error::Fault;
 use crate::{fail, files};
 

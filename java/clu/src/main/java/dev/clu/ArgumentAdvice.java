@@ -1,5 +1,6 @@
 package dev.clu;
 
+import dev.clu.internal.BaseType;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,8 @@
 package dev.clu;
 
+import dev.clu.internal.BaseType;
+import dev.clu.internal.PackedArguments;
+import dev.clu.internal.PrimitiveArrays;
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +25,11 @@ enum ArgumentRule {
   ANYTHING,
   NOTHING;
 
+  /**
+   * The most bytes in a value of unknown type: the least that OpenCL promises for all arguments.
+   */
+  private static final int MAX_UNTYPED_SIZE = 1024;
+
   static ArgumentRule of(CLParameter parameter) {
     if (parameter.base == BaseType.IMAGE || parameter.base == BaseType.SAMPLER) {
       return parameter.base == BaseType.IMAGE ? IMAGE : SAMPLER;
@@ -36,16 +44,6 @@ enum ArgumentRule {
     };
   }
 
-  /** Returns the class or the buffer type whose every value {@code parameter} takes as it is. */
-  static @Nullable Object commonType(CLParameter parameter) {
-    return switch (of(parameter)) {
-      case POINTER -> parameter.lanes == 1 ? parameter.elements : null;
-      case INTEGER -> parameter.size == Integer.BYTES ? Integer.class : null;
-      case FLOAT -> Float.class;
-      default -> null;
-    };
-  }
-
   private static ArgumentRule ofScalar(BaseType base) {
     return switch (base) {
       case FLOAT -> FLOAT;
@@ -53,35 +51,34 @@ enum ArgumentRule {
       case HALF -> HALF;
       case STRUCT -> STRUCT;
       case UNKNOWN -> ANY_VALUE;
-
       default -> INTEGER;
     };
   }
 
-  /** Writes {@code value} to {@code slot} and returns true, if {@code parameter} takes it. */
-  boolean pack(CLParameter parameter, @Nullable Object value, Slot slot) {
+  /** Adds {@code value} to {@code packed} and returns true, if {@code parameter} takes it. */
+  boolean pack(CLParameter parameter, @Nullable Object value, PackedArguments packed) {
     if (value == null) {
-      slot.putNull();
+      packed.addNull();
       return this == POINTER || this == ANYTHING;
     }
     return switch (this) {
-      case INTEGER -> packInteger(parameter.base, value, slot);
-      case FLOAT -> packFloat(value, slot);
-      case DOUBLE -> packDouble(value, slot);
-      case HALF -> packHalf(value, slot);
-      case VECTOR -> isVector(parameter, value) && packArray(value, parameter.size, slot);
-      case STRUCT -> packStruct(value, parameter.size, slot);
-      case POINTER -> packBuffer(parameter, value, slot);
-      case LOCAL -> packLocal(value, slot);
-      case IMAGE -> packImage(parameter, value, slot);
-      case SAMPLER -> packSampler(value, slot);
-      case ANY_VALUE -> packAtJavaWidth(value, slot);
+      case INTEGER -> packInteger(parameter.base, value, packed);
+      case FLOAT -> packFloat(value, packed);
+      case DOUBLE -> packDouble(value, packed);
+      case HALF -> packHalf(value, packed);
+      case VECTOR -> isVector(parameter, value) && packArray(value, parameter.size, packed);
+      case STRUCT -> packStruct(value, parameter.size, packed);
+      case POINTER -> packBuffer(parameter, value, packed);
+      case LOCAL -> packLocal(value, packed);
+      case IMAGE -> packImage(parameter, value, packed);
+      case SAMPLER -> packSampler(value, packed);
+      case ANY_VALUE -> packAtJavaWidth(value, packed);
       case ANYTHING ->
-          packBuffer(parameter, value, slot)
-              || packLocal(value, slot)
-              || packImage(parameter, value, slot)
-              || packSampler(value, slot)
-              || packAtJavaWidth(value, slot);
+          packBuffer(parameter, value, packed)
+              || packLocal(value, packed)
+              || packImage(parameter, value, packed)
+              || packSampler(value, packed)
+              || packAtJavaWidth(value, packed);
       case NOTHING -> false;
     };
   }
@@ -96,7 +93,7 @@ enum ArgumentRule {
     return value instanceof Short ? Short.BYTES : value instanceof Byte ? Byte.BYTES : 0;
   }
 
-  private static boolean packInteger(BaseType type, Object value, Slot slot) {
+  private static boolean packInteger(BaseType type, Object value, PackedArguments packed) {
     int width = integerWidth(value);
     long number;
     if (width > 0) {
@@ -109,29 +106,29 @@ enum ArgumentRule {
     } else {
       return false;
     }
-    slot.putBits(number, type.size);
+    packed.addBits(number, type.size);
     return width == type.size || (number >= type.min && number <= type.max);
   }
 
-  private static boolean packFloat(Object value, Slot slot) {
+  private static boolean packFloat(Object value, PackedArguments packed) {
     if (value instanceof Float number) {
-      slot.putBits(Float.floatToRawIntBits(number), Float.BYTES);
+      packed.addBits(Float.floatToRawIntBits(number), Float.BYTES);
       return true;
     }
-    return integerWidth(value) > 0 && packFloat(((Number) value).floatValue(), slot);
+    return integerWidth(value) > 0 && packFloat(((Number) value).floatValue(), packed);
   }
 
-  private static boolean packDouble(Object value, Slot slot) {
+  private static boolean packDouble(Object value, PackedArguments packed) {
     if (value instanceof Double number) {
-      slot.putBits(Double.doubleToRawLongBits(number), Double.BYTES);
+      packed.addBits(Double.doubleToRawLongBits(number), Double.BYTES);
       return true;
     }
-    return isFloatOrInteger(value) && packDouble(((Number) value).doubleValue(), slot);
+    return isFloatOrInteger(value) && packDouble(((Number) value).doubleValue(), packed);
   }
 
-  private static boolean packHalf(Object value, Slot slot) {
+  private static boolean packHalf(Object value, PackedArguments packed) {
     if (isFloatOrInteger(value)) {
-      slot.putBits(CLHalf.fromFloat(((Number) value).floatValue()), Short.BYTES);
+      packed.addBits(CLHalf.fromFloat(((Number) value).floatValue()), Short.BYTES);
       return true;
     }
     return false;
@@ -147,45 +144,42 @@ enum ArgumentRule {
         && Array.getLength(value) == parameter.lanes;
   }
 
-  private static boolean packArray(Object array, long size, Slot slot) {
-    if (size <= 0 || size > slot.room) {
-      return false;
-    }
-    PrimitiveArrays.put(slot.startValue((int) size), array);
+  private static boolean packArray(Object array, long size, PackedArguments packed) {
+    PrimitiveArrays.put(packed.addValue((int) size), array);
     return true;
   }
 
-  private static boolean packStruct(Object value, int size, Slot slot) {
+  private static boolean packStruct(Object value, int size, PackedArguments packed) {
     if (!(value instanceof Record)) {
-      return PrimitiveArrays.sizeOf(value) == size && packArray(value, size, slot);
+      return PrimitiveArrays.sizeOf(value) == size && packArray(value, size, packed);
     }
     StructLayout layout = StructLayout.of(value.getClass());
-    if (layout.size() != size || size > slot.room) {
+    if (layout.size() != size) {
       return false;
     }
-    layout.write(slot.startValue(size), 0, value);
+    layout.write(packed.addValue(size), 0, value);
     return true;
   }
 
-  private static boolean packImage(CLParameter parameter, Object value, Slot slot) {
+  private static boolean packImage(CLParameter parameter, Object value, PackedArguments packed) {
     if (value instanceof CLImage image && image.getKind().suits(parameter.getTypeName())) {
-      slot.putObject(image.handle);
+      packed.addObject(image.handle);
       return true;
     }
     return false;
   }
 
-  private static boolean packSampler(Object value, Slot slot) {
+  private static boolean packSampler(Object value, PackedArguments packed) {
     if (value instanceof CLSampler sampler) {
-      slot.putObject(sampler.handle);
+      packed.addObject(sampler.handle);
       return true;
     }
     return false;
   }
 
-  private static boolean packBuffer(CLParameter parameter, Object value, Slot slot) {
+  private static boolean packBuffer(CLParameter parameter, Object value, PackedArguments packed) {
     if (value instanceof CLBuffer<?> buffer && suits(parameter, buffer)) {
-      slot.putObject(buffer.handle);
+      packed.addObject(buffer.handle);
       return true;
     }
     return false;
@@ -202,26 +196,29 @@ enum ArgumentRule {
     return type == CLType.INT && parameter.elements == CLType.BYTE && parameter.lanes == 4;
   }
 
-  private static boolean packLocal(Object value, Slot slot) {
+  private static boolean packLocal(Object value, PackedArguments packed) {
     if (value instanceof CLLocal local) {
-      slot.putLocal(local);
+      packed.addLocal(local.bytes, local.isPerWorkItem);
       return true;
     }
     return false;
   }
 
-  private static boolean packAtJavaWidth(Object value, Slot slot) {
+  private static boolean packAtJavaWidth(Object value, PackedArguments packed) {
     if (integerWidth(value) > 0) {
-      slot.putBits(((Number) value).longValue(), integerWidth(value));
+      packed.addBits(((Number) value).longValue(), integerWidth(value));
       return true;
     } else if (value instanceof Character || value instanceof Boolean) {
-      return packInteger(value instanceof Boolean ? BaseType.INT : BaseType.USHORT, value, slot);
+      return packInteger(value instanceof Boolean ? BaseType.INT : BaseType.USHORT, value, packed);
     } else if (value instanceof Float || value instanceof Double) {
-      return packFloat(value, slot) || packDouble(value, slot);
+      return packFloat(value, packed) || packDouble(value, packed);
     } else if (value instanceof Record) {
-      return packStruct(value, StructLayout.of(value.getClass()).size(), slot);
+      int size = StructLayout.of(value.getClass()).size();
+      return size <= MAX_UNTYPED_SIZE && packStruct(value, size, packed);
     }
     long size = PrimitiveArrays.sizeOf(value);
-    return size > 0 && packArray(value, Array.getLength(value) == 3 ? size / 3 * 4 : size, slot);
+    return size > 0
+        && size <= MAX_UNTYPED_SIZE
+        && packArray(value, Array.getLength(value) == 3 ? size / 3 * 4 : size, packed);
   }
 }

@@ -1,39 +1,35 @@
 package dev.clu;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import dev.clu.internal.Handle;
+import dev.clu.internal.PackedArguments;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks a kernel's arguments and packs them into a block that the native library reads in one
- * call; walking boxed values through JNI would cost more than setting them does.
+ * Checks a kernel's arguments against its signature, and converts them for the native library.
+ *
+ * <p>This is the only check of their types. The native library keeps track of what is set, and of
+ * what has changed or been closed since. All that is remembered here is the objects themselves, to
+ * keep them from the garbage collector.
  *
  * <p>Callers hold this object's monitor from packing until the native call has returned.
  */
 final class Arguments {
-  final ByteBuffer block;
-
+  private final Handle kernel;
   private final String kernelName;
   private final CLParameter[] parameters;
   private final ArgumentRule[] rules;
-  private final Slot[] slots;
+  private final @Nullable Object[] retained;
+  private final PackedArguments packed = new PackedArguments();
 
-  /** Whether others may set arguments through the kernel's handle. */
-  boolean isExposed;
-
-  /** {@code layout} is where each slot starts, and then where the last one ends. */
-  Arguments(String kernelName, CLParameter[] parameters, int[] layout) {
+  Arguments(Handle kernel, String kernelName, CLParameter[] parameters) {
+    this.kernel = kernel;
     this.kernelName = kernelName;
     this.parameters = parameters;
-    block = ByteBuffer.allocateDirect(layout[parameters.length] + 1).order(ByteOrder.nativeOrder());
     rules = Arrays.stream(parameters).map(ArgumentRule::of).toArray(ArgumentRule[]::new);
-    slots = new Slot[parameters.length];
-    for (int i = 0; i < slots.length; i++) {
-      slots[i] = new Slot(block, layout[i], layout[i + 1], parameters[i]);
-    }
+    retained = new Object[parameters.length];
   }
 
   /** Java passes a lone {@code null} to a varargs method as a null array. */
@@ -54,60 +50,42 @@ final class Arguments {
     throw new IllegalArgumentException(this + " has no parameter '" + name + "'");
   }
 
-  /** Returns a bit for each slot that the native library must read; it reads all past the 64th. */
-  long packAll(@Nullable Object[] values) {
-    if (values.length != slots.length) {
-      String noun = slots.length == 1 ? " argument" : " arguments";
-      throw new IllegalArgumentException(
-          this + " takes " + slots.length + noun + ", but got " + values.length);
-    }
-    long changed = isExposed ? -1 : 0;
-    for (int i = 0; i < values.length; i++) {
-      Slot slot = slots[i];
-      if (!slot.putCommon(values[i])) {
-        pack(i, values[i]);
-      }
-      if (slot.isChanged) {
-        changed |= 1L << i;
-      }
-    }
-    return changed;
-  }
-
-  void pack(int index, @Nullable Object value) {
+  synchronized void set(int index, @Nullable Object value) {
     if (index < 0 || index >= parameters.length) {
       throw new IllegalArgumentException(this + " has no argument " + index);
     }
-    CLParameter parameter = parameters[index];
-    if (!rules[index].pack(parameter, value, slots[index])) {
-      String name = parameter.getName().isEmpty() ? "" : " '" + parameter.getName() + "'";
-      throw new IllegalArgumentException(
-          this + ": argument " + index + name + " " + ArgumentAdvice.explain(parameter, value));
-    }
+    packed.clear();
+    pack(index, value);
+    apply(kernel, index, packed.array(), packed.size());
+    retained[index] = value;
   }
 
-  /** Notes that the native library has taken the {@code values} that {@link #packAll} marked. */
-  void appliedAll(@Nullable Object[] values, long changed) {
-    if (values.length > Long.SIZE || isExposed) {
-      for (int i = 0; i < values.length; i++) {
-        applied(i, values[i]);
-      }
-      return;
-    }
-    for (long left = changed; left != 0; left &= left - 1) {
-      int index = Long.numberOfTrailingZeros(left);
-      slots[index].applied(values[index]);
-    }
+  synchronized void setAll(@Nullable Object[] values) {
+    requireCount(values);
+    packAll(values);
+    apply(kernel, 0, packed.array(), packed.size());
+    retain(values);
   }
 
-  void applied(int index, @Nullable Object value) {
-    if (slots[index].isChanged) {
-      slots[index].applied(value);
+  /** Returns {@code values} packed. There must be one for each parameter, or none. */
+  PackedArguments packAll(@Nullable Object[] values) {
+    if (values.length > 0) {
+      requireCount(values);
     }
+    packed.clear();
+    for (int i = 0; i < values.length; i++) {
+      pack(i, values[i]);
+    }
+    return packed;
   }
 
-  void releaseAll() {
-    Arrays.stream(slots).forEach(slot -> slot.applied(null));
+  /** Notes that the native library has taken the {@code values} that were packed. */
+  void retain(@Nullable Object[] values) {
+    System.arraycopy(values, 0, retained, 0, values.length);
+  }
+
+  synchronized void releaseAll() {
+    Arrays.fill(retained, null);
   }
 
   /** Returns the kernel's signature. */
@@ -117,4 +95,23 @@ final class Arguments {
         .map(CLParameter::toString)
         .collect(Collectors.joining(", ", kernelName + "(", ")"));
   }
+
+  private void requireCount(@Nullable Object[] values) {
+    if (values.length != parameters.length) {
+      String noun = parameters.length == 1 ? " argument" : " arguments";
+      throw new IllegalArgumentException(
+          this + " takes " + parameters.length + noun + ", but got " + values.length);
+    }
+  }
+
+  private void pack(int index, @Nullable Object value) {
+    CLParameter parameter = parameters[index];
+    if (!rules[index].pack(parameter, value, packed)) {
+      String name = parameter.getName().isEmpty() ? "" : " '" + parameter.getName() + "'";
+      throw new IllegalArgumentException(
+          this + ": argument " + index + name + " " + ArgumentAdvice.explain(parameter, value));
+    }
+  }
+
+  private static native void apply(Handle kernel, long first, byte[] packed, int size);
 }

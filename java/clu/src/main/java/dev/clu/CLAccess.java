@@ -7,10 +7,5 @@ public enum CLAccess {
   /** Reading alone. */
   READ_ONLY,
   /** Writing alone. A mapping starts with undefined contents, and all of it must be written. */
-  WRITE_ONLY;
-
-  @SuppressWarnings("EnumOrdinal") // The native library lists these in the same order.
-  int code() {
-    return ordinal();
-  }
+  WRITE_ONLY
 }

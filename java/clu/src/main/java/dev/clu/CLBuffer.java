@@ -2,10 +2,14 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.Handle;
+import dev.clu.internal.HostSpan;
+import dev.clu.internal.Layout;
+import dev.clu.internal.NioView;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.function.LongFunction;
+import java.util.function.Function;
 
 /**
  * An array in a device's memory. Offsets and lengths count elements.
@@ -29,36 +33,31 @@ public final class CLBuffer<A> implements AutoCloseable {
   private final CLType<A> type;
   private final long length;
 
-  private CLBuffer(long id, CLType<A> type, long length) {
-    handle = new Handle(this, id);
+  private CLBuffer(Handle handle, CLType<A> type, long length) {
+    this.handle = handle;
     this.type = type;
     this.length = length;
   }
 
   static <A> CLBuffer<A> zeroed(CLCommandQueue home, CLType<A> type, long length, CLAccess access) {
     long size = type.bytesIn(length);
-    return new CLBuffer<>(home.allocate(queue -> zeroed(queue, size, access.code())), type, length);
+    long id = Allocations.withRoom(() -> createZeroed(home.handle, size, access));
+    return new CLBuffer<>(new Handle(id), type, length);
   }
-
-  private static native long zeroed(long queue, long size, int access);
 
   static <A> CLBuffer<A> copyOf(CLCommandQueue home, CLType<A> type, A array) {
     int length = type.lengthOf(requireNonNull(array, "array"));
     long size = type.bytesIn(length);
-    return new CLBuffer<>(
-        home.allocate(queue -> copyOf(queue, array, type.getSize(), size)), type, length);
+    long id = Allocations.withRoom(() -> createCopy(home.handle, array, type.getSize(), size));
+    return new CLBuffer<>(new Handle(id), type, length);
   }
 
-  private static native long copyOf(long queue, Object array, int width, long size);
-
   static <A> CLBuffer<A> wrap(CLCommandQueue home, long clMem, CLType<A> type) {
-    long id = home.handle.use(home, queue -> wrap(queue, clMem));
-    try (CLBuffer<byte[]> bytes = new CLBuffer<>(id, CLType.BYTE, size(id))) {
+    Handle handle = new Handle(retain(home.handle, clMem));
+    try (CLBuffer<byte[]> bytes = new CLBuffer<>(handle, CLType.BYTE, sizeOf(handle))) {
       return bytes.as(type);
     }
   }
-
-  private static native long wrap(long queue, long clMem);
 
   /** Returns how many elements it holds. */
   public long getLength() {
@@ -102,7 +101,7 @@ public final class CLBuffer<A> implements AutoCloseable {
     transferArray(true, offset, array, from, count);
   }
 
-  /** Does {@link #read(long, Buffer)} from the first element. */
+  /** Fills {@code target} from the first element, by the rules of {@link #read(long, Buffer)}. */
   public void read(Buffer target) {
     read(0, target);
   }
@@ -136,7 +135,7 @@ public final class CLBuffer<A> implements AutoCloseable {
     transferArray(false, offset, array, from, count);
   }
 
-  /** Does {@link #write(long, Buffer)} at the first element. */
+  /** Copies {@code source} to the first elements, by the rules of {@link #write(long, Buffer)}. */
   public void write(Buffer source) {
     write(0, source);
   }
@@ -159,7 +158,7 @@ public final class CLBuffer<A> implements AutoCloseable {
    *     the buffer's
    */
   public void fill(A pattern) {
-    runAtHome(queue -> Commands.fill(queue, this, 0, length, pattern));
+    runAndWait(queue -> Commands.fill(queue, this, 0, length, pattern));
   }
 
   /**
@@ -170,8 +169,8 @@ public final class CLBuffer<A> implements AutoCloseable {
    *     context
    */
   public void copyTo(long offset, CLBuffer<A> target, long targetOffset, long count) {
-    target.home().close();
-    runAtHome(queue -> Commands.copy(queue, this, offset, target, targetOffset, count));
+    waitForQueuedWork(target.handle);
+    runAndWait(queue -> Commands.copy(queue, this, offset, target, targetOffset, count));
   }
 
   /**
@@ -182,8 +181,8 @@ public final class CLBuffer<A> implements AutoCloseable {
    *     type or context
    */
   public void copyTo(CLRect from, CLBuffer<A> target, CLRect to) {
-    target.home().close();
-    runAtHome(queue -> Commands.copyRect(queue, this, from, target, to));
+    waitForQueuedWork(target.handle);
+    runAndWait(queue -> Commands.copyRect(queue, this, from, target, to));
   }
 
   /**
@@ -195,8 +194,9 @@ public final class CLBuffer<A> implements AutoCloseable {
    * @throws IndexOutOfBoundsException if the elements are not all inside the buffer
    */
   public CLBuffer<A> slice(long offset, long count) {
-    checkRange(offset, count, length, "a buffer");
-    return new CLBuffer<>(part(handle.id, type.bytesIn(offset), type.bytesIn(count)), type, count);
+    HostSpan.checkRange(offset, count, length, "a buffer");
+    long id = createSlice(handle, type.bytesIn(offset), type.bytesIn(count));
+    return new CLBuffer<>(new Handle(id), type, count);
   }
 
   /**
@@ -215,7 +215,7 @@ public final class CLBuffer<A> implements AutoCloseable {
               + other.getSize()
               + " bytes");
     }
-    return new CLBuffer<>(part(handle.id, 0, size), other, size / other.getSize());
+    return new CLBuffer<>(new Handle(createSlice(handle, 0, size)), other, size / other.getSize());
   }
 
   /**
@@ -227,14 +227,14 @@ public final class CLBuffer<A> implements AutoCloseable {
    * @throws IllegalStateException if it is already mapped
    */
   public CLMapping map(long offset, long count, CLAccess access) {
-    checkRange(offset, count, length, "a buffer");
-    return handle.use(
-        this, id -> new CLMapping(id, type.bytesIn(offset), type.bytesIn(count), access));
+    HostSpan.checkRange(offset, count, length, "a buffer");
+    return new CLMapping(
+        handle, type.bytesIn(offset), type.bytesIn(count), requireNonNull(access, "access"));
   }
 
   /** Returns its {@code cl_mem}, for other bindings. Don't release it. An empty buffer has 0. */
   public long getHandle() {
-    return handle.raw(this);
+    return handle.driverAddress();
   }
 
   /** Frees it once the work queued on it has ended. A kernel that has it set can't be launched. */
@@ -258,23 +258,20 @@ public final class CLBuffer<A> implements AutoCloseable {
     return count;
   }
 
-  /** Returns an id of the queue on which a command now comes after all work on this buffer. */
-  private Handle home() {
-    return new Handle(this, catchUp(handle.id));
-  }
-
-  private void runAtHome(LongFunction<CLEvent> command) {
-    Handle home = home();
-    try (CLEvent event = home.use(this, command)) {
+  /** Runs a command after all work on this buffer, on the queue that carries its blocking ones. */
+  private void runAndWait(Function<Handle, CLEvent> command) {
+    waitForQueuedWork(handle);
+    Handle queue = new Handle(homeQueue(handle));
+    try (CLEvent event = command.apply(queue)) {
       event.await();
     } finally {
-      home.close();
+      queue.close();
     }
   }
 
   private void transferArray(boolean isRead, long offset, A array, int from, int count) {
-    HostSpan span = HostSpan.ofArray(type, array, from, count);
-    checkRange(offset, count, length, "a buffer");
+    HostSpan span = type.spanOf(array, from, count);
+    HostSpan.checkRange(offset, count, length, "a buffer");
     if (type.struct == null) {
       transfer(isRead, offset, span);
     } else {
@@ -293,15 +290,8 @@ public final class CLBuffer<A> implements AutoCloseable {
       for (int i = 0; !isRead && i < part; i++) {
         struct.write(bytes, i * size, records[from + done + i]);
       }
-      transfer(
-          handle.id,
-          (offset + done) * size,
-          isRead,
-          bytes.array(),
-          false,
-          1,
-          0,
-          (long) part * size);
+      transferBytes(
+          handle, (offset + done) * size, isRead, bytes.array(), false, 1, 0, (long) part * size);
       for (int i = 0; isRead && i < part; i++) {
         records[from + done + i] = struct.read(bytes, i * size);
       }
@@ -310,23 +300,22 @@ public final class CLBuffer<A> implements AutoCloseable {
   }
 
   private void transferNio(boolean isRead, long offset, Buffer buffer) {
-    NioView view = NioView.of(buffer, type, isRead);
-    checkRange(offset, view.length(), length, "a buffer");
-    HostSpan span = HostSpan.ofNio(view, type);
+    NioView view = NioView.of(buffer, type.arrayClass, type, isRead);
+    HostSpan.checkRange(offset, view.length(), length, "a buffer");
+    HostSpan span = HostSpan.ofNio(view);
     if (span != null) {
       transfer(isRead, offset, span);
     } else {
       view.throughArrays(
           isRead,
-          type,
           (at, part, count) -> transfer(isRead, offset + at, new HostSpan(part, false, 0, count)));
     }
   }
 
   private void transfer(boolean isRead, long offset, HostSpan host) {
     int width = type.getSize();
-    transfer(
-        handle.id,
+    transferBytes(
+        handle,
         offset * width,
         isRead,
         host.memory(),
@@ -336,8 +325,18 @@ public final class CLBuffer<A> implements AutoCloseable {
         host.count() * width);
   }
 
-  private native void transfer(
-      long buffer,
+  private static native long createZeroed(Handle queue, long size, CLAccess access);
+
+  private static native long createCopy(Handle queue, Object array, int width, long size);
+
+  private static native long retain(Handle queue, long clMem);
+
+  private static native long sizeOf(Handle buffer);
+
+  private static native long createSlice(Handle buffer, long offset, long size);
+
+  private static native void transferBytes(
+      Handle buffer,
       long offset,
       boolean isRead,
       Object host,
@@ -346,16 +345,7 @@ public final class CLBuffer<A> implements AutoCloseable {
       long from,
       long size);
 
-  private static native long size(long buffer);
+  private static native void waitForQueuedWork(Handle buffer);
 
-  private native long part(long buffer, long offset, long size);
-
-  private native long catchUp(long buffer);
-
-  static void checkRange(long offset, long count, long length, String what) {
-    if (offset < 0 || count < 0 || count > length - offset) {
-      throw new IndexOutOfBoundsException(
-          count + " elements at offset " + offset + " don't fit in " + what + " of " + length);
-    }
-  }
+  private static native long homeQueue(Handle buffer);
 }

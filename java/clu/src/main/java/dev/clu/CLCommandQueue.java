@@ -2,10 +2,15 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.ref.Reference;
+import dev.clu.internal.Arenas;
+import dev.clu.internal.Handle;
+import dev.clu.internal.HostSpan;
+import dev.clu.internal.Log;
+import dev.clu.internal.NioView;
+import dev.clu.internal.PackedArguments;
 import java.nio.Buffer;
 import java.util.List;
-import java.util.function.LongUnaryOperator;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,17 +35,22 @@ public final class CLCommandQueue implements AutoCloseable {
     PROFILING
   }
 
+  /** Launches check this often whether the device has fallen too far behind. */
+  private static final int LAUNCHES_PER_PACE = 32;
+
   final Handle handle;
   private final CLContext context;
   private final CLDevice device;
   private final boolean isBorrowed;
+  private final AtomicBoolean isClosing = new AtomicBoolean();
+
+  /** Threads that share the queue may lose each other's counts, which only delays a check. */
+  private int launches;
 
   CLCommandQueue(CLContext context, CLDevice device, boolean isBorrowed, List<Option> options) {
     boolean profiling = CLU.PROFILING || options.contains(Option.PROFILING);
-    handle =
-        new Handle(
-            this,
-            create(context.handle.id, device.id, profiling, options.contains(Option.OUT_OF_ORDER)));
+    boolean outOfOrder = options.contains(Option.OUT_OF_ORDER);
+    handle = new Handle(create(context.handle, device.handle, profiling, outOfOrder));
     this.context = context;
     this.device = device;
     this.isBorrowed = isBorrowed;
@@ -69,19 +79,19 @@ public final class CLCommandQueue implements AutoCloseable {
    */
   public void launch(CLKernel kernel, CLRange range, @Nullable Object @Nullable ... args) {
     submit(kernel, range, null, Arguments.orOneNull(args));
+    countLaunch();
   }
 
-  /** Does {@link #launch} after the events in {@code after}, and returns an event. */
+  /** Queues a {@linkplain #launch launch} that waits for {@code after}, and returns its event. */
   public CLEvent launchAsync(
       CLKernel kernel,
       CLRange range,
       List<? extends CLEvent> after,
       @Nullable Object @Nullable ... args) {
-    try {
-      return new CLEvent(submit(kernel, range, Commands.ids(after), Arguments.orOneNull(args)));
-    } finally {
-      Reference.reachabilityFence(after);
-    }
+    Handle[] awaited = CLEvent.handles(after.toArray(CLEvent[]::new));
+    CLEvent event = new CLEvent(submit(kernel, range, awaited, Arguments.orOneNull(args)));
+    countLaunch();
+    return event;
   }
 
   /**
@@ -96,8 +106,8 @@ public final class CLCommandQueue implements AutoCloseable {
   /** Queues {@link CLBuffer#read(long, Object, int, int)}. */
   public <A> CLEvent readAsync(
       CLBuffer<A> buffer, long offset, A array, int from, int count, CLEvent... after) {
-    HostSpan host = HostSpan.ofArray(buffer.getType(), array, from, count);
-    return handle.use(this, id -> Commands.transfer(id, true, buffer, offset, host, after));
+    HostSpan host = buffer.getType().spanOf(array, from, count);
+    return Commands.transfer(handle, true, buffer, offset, host, after);
   }
 
   /**
@@ -112,7 +122,7 @@ public final class CLCommandQueue implements AutoCloseable {
 
   /** Queues {@link CLImage#read(CLRect, Object)}. */
   public CLEvent readAsync(CLImage image, CLRect region, Object pixels, CLEvent... after) {
-    return handle.use(this, id -> image.transferAsync(id, true, region, pixels, after));
+    return image.transferAsync(handle, true, region, pixels, after);
   }
 
   /**
@@ -127,8 +137,8 @@ public final class CLCommandQueue implements AutoCloseable {
   /** Queues {@link CLBuffer#write(long, Object, int, int)}. */
   public <A> CLEvent writeAsync(
       CLBuffer<A> buffer, long offset, A array, int from, int count, CLEvent... after) {
-    HostSpan host = HostSpan.ofArray(buffer.getType(), array, from, count);
-    return handle.use(this, id -> Commands.transfer(id, false, buffer, offset, host, after));
+    HostSpan host = buffer.getType().spanOf(array, from, count);
+    return Commands.transfer(handle, false, buffer, offset, host, after);
   }
 
   /**
@@ -143,13 +153,13 @@ public final class CLCommandQueue implements AutoCloseable {
 
   /** Queues {@link CLImage#write(CLRect, Object)}. */
   public CLEvent writeAsync(CLImage image, CLRect region, Object pixels, CLEvent... after) {
-    return handle.use(this, id -> image.transferAsync(id, false, region, pixels, after));
+    return image.transferAsync(handle, false, region, pixels, after);
   }
 
   /** Queues {@link CLBuffer#fill} for {@code count} elements from {@code offset}. */
   public <A> CLEvent fillAsync(
       CLBuffer<A> buffer, long offset, long count, A pattern, CLEvent... after) {
-    return handle.use(this, id -> Commands.fill(id, buffer, offset, count, pattern, after));
+    return Commands.fill(handle, buffer, offset, count, pattern, after);
   }
 
   /** Queues {@link CLBuffer#copyTo(long, CLBuffer, long, long)}. */
@@ -160,41 +170,38 @@ public final class CLCommandQueue implements AutoCloseable {
       long targetOffset,
       long count,
       CLEvent... after) {
-    return handle.use(
-        this, id -> Commands.copy(id, source, offset, target, targetOffset, count, after));
+    return Commands.copy(handle, source, offset, target, targetOffset, count, after);
   }
 
   /** Queues {@link CLBuffer#copyTo(CLRect, CLBuffer, CLRect)}. */
   public <A> CLEvent copyAsync(
       CLBuffer<A> source, CLRect from, CLBuffer<A> target, CLRect to, CLEvent... after) {
-    return handle.use(this, id -> Commands.copyRect(id, source, from, target, to, after));
+    return Commands.copyRect(handle, source, from, target, to, after);
   }
 
   /** Returns an event that completes after those given, or with none after all earlier commands. */
   public CLEvent marker(CLEvent... after) {
-    return handle.use(this, id -> Commands.marker(id, false, after));
+    return Commands.marker(handle, false, after);
   }
 
-  /** Does {@link #marker}, and also holds back all later commands until then. */
+  /** Returns the event of a {@linkplain #marker marker} that also holds back all later commands. */
   public CLEvent barrier(CLEvent... after) {
-    return handle.use(this, id -> Commands.marker(id, true, after));
+    return Commands.marker(handle, true, after);
   }
 
   /**
    * Returns its {@code cl_command_queue}, for other bindings. Don't release it. Their commands
-   * don't wait for those that CLU still holds: asynchronous transfers, and whatever waits for one
-   * or for a user event.
+   * don't wait for those that CLU still holds: asynchronous transfers that need the host, and
+   * whatever waits for one or for a user event.
    */
   public long getHandle() {
-    return handle.raw(this);
+    return handle.driverAddress();
   }
 
   /** Sends the queued work to the device, without waiting for it. */
   public void flush() {
-    flush(handle.id);
+    flushQueue(handle);
   }
-
-  private native void flush(long queue);
 
   /**
    * Waits until the queued work has finished.
@@ -202,16 +209,18 @@ public final class CLCommandQueue implements AutoCloseable {
    * @throws CLException if a launch with no event was cancelled by a failure before it
    */
   public void finish() {
-    finish(handle.id);
+    finishQueue(handle);
   }
-
-  private native void finish(long queue);
 
   /** Releases the queue once its work has ended; does nothing on a CLU's default queue. */
   @Override
   public void close() {
-    if (!isBorrowed) {
-      handle.close();
+    if (!isBorrowed && !isClosing.getAndSet(true)) {
+      try {
+        settle(handle);
+      } finally {
+        handle.close();
+      }
     }
   }
 
@@ -220,14 +229,10 @@ public final class CLCommandQueue implements AutoCloseable {
     return "CLCommandQueue[" + device + "]";
   }
 
-  /** Makes something that takes device memory, given this queue's id. */
-  long allocate(LongUnaryOperator create) {
-    return handle.use(this, id -> Handle.allocate(() -> create.applyAsLong(id)));
-  }
-
   private CLEvent transferNio(
       boolean isRead, CLBuffer<?> buffer, long offset, Buffer nio, CLEvent... after) {
-    HostSpan host = HostSpan.ofNio(NioView.of(nio, buffer.getType(), isRead), buffer.getType());
+    CLType<?> type = buffer.getType();
+    HostSpan host = HostSpan.ofNio(NioView.of(nio, type.arrayClass, type, isRead));
     if (host == null) {
       throw new IllegalArgumentException(
           "this NIO buffer's elements need converting, which only blocking transfers do; use a"
@@ -237,25 +242,25 @@ public final class CLCommandQueue implements AutoCloseable {
           "this NIO buffer's arena could be closed while the device uses it; use a blocking"
               + " transfer, Arena.ofAuto() or createPinnedMemory");
     }
-    return handle.use(this, id -> Commands.transfer(id, isRead, buffer, offset, host, after));
+    return Commands.transfer(handle, isRead, buffer, offset, host, after);
   }
 
-  /** Returns an event's id if there is a list of events to wait for. */
+  /** Returns an event's id if there is a list of events to wait for. This never waits. */
   private long submit(
-      CLKernel kernel, CLRange range, long @Nullable [] after, @Nullable Object[] values) {
+      CLKernel kernel, CLRange range, Handle @Nullable [] after, @Nullable Object[] values) {
     long[] global = requireNonNull(range, "range").global;
     long[] local = range.local;
     long[] offset = range.offset;
     Arguments arguments = requireNonNull(kernel, "kernel").arguments;
     synchronized (arguments) {
-      long changed = values.length > 0 ? arguments.packAll(values) : 0;
+      PackedArguments packed = arguments.packAll(values);
       try {
         long event =
-            enqueue(
-                handle.id,
-                kernel.handle.id,
-                values.length,
-                changed,
+            enqueueLaunch(
+                handle,
+                kernel.handle,
+                packed.array(),
+                packed.size(),
                 after,
                 range.dimensions,
                 global[0],
@@ -267,37 +272,54 @@ public final class CLCommandQueue implements AutoCloseable {
                 offset[0],
                 offset[1],
                 offset[2]);
-        arguments.appliedAll(values, changed);
+        arguments.retain(values);
         return event;
       } catch (RuntimeException e) {
         // The arguments may or may not have been set. Setting them again settles which to retain.
         if (values.length > 0) {
-          kernel.setArgs(values);
+          arguments.setAll(values);
         }
         throw e;
-      } finally {
-        Reference.reachabilityFence(kernel);
+      }
+    }
+  }
+
+  /** This may wait, so it comes after the kernel is unlocked and free for other queues. */
+  private void countLaunch() {
+    if (++launches % LAUNCHES_PER_PACE == 0) {
+      try {
+        keepPace(handle);
+      } catch (IllegalStateException closedMeanwhile) {
+        Log.LOGGER.log(System.Logger.Level.DEBUG, "a queue was closed just after a launch");
       }
     }
   }
 
   private static native long create(
-      long context, int device, boolean profiling, boolean outOfOrder);
+      Handle context, Handle device, boolean profiling, boolean outOfOrder);
 
-  private native long enqueue(
-      long queue,
-      long kernel,
-      int count,
-      long changed,
-      long @Nullable [] after,
+  private static native void flushQueue(Handle queue);
+
+  private static native void finishQueue(Handle queue);
+
+  private static native void settle(Handle queue);
+
+  private static native void keepPace(Handle queue);
+
+  private static native long enqueueLaunch(
+      Handle queue,
+      Handle kernel,
+      byte[] packed,
+      int packedSize,
+      Handle @Nullable [] after,
       int dimensions,
-      long gx,
-      long gy,
-      long gz,
-      long lx,
-      long ly,
-      long lz,
-      long ox,
-      long oy,
-      long oz);
+      long globalX,
+      long globalY,
+      long globalZ,
+      long localX,
+      long localY,
+      long localZ,
+      long offsetX,
+      long offsetY,
+      long offsetZ);
 }

@@ -1,5 +1,6 @@
 package dev.clu;
 
+import dev.clu.internal.Handle;
 import java.util.List;
 
 /**
@@ -13,7 +14,7 @@ public final class CLContext implements AutoCloseable {
 
   CLContext(List<CLDevice> devices, long[] properties) {
     this.devices = List.copyOf(devices);
-    handle = new Handle(this, open(CLDevice.ids(devices), properties));
+    handle = new Handle(open(CLDevice.handles(devices), properties));
   }
 
   /** Returns its devices; the first is the default queue's. */
@@ -23,7 +24,7 @@ public final class CLContext implements AutoCloseable {
 
   /** Returns its {@code cl_context}, for other bindings. Don't release it. */
   public long getHandle() {
-    return handle.raw(this);
+    return handle.driverAddress();
   }
 
   /** Does nothing; {@link CLU#shutdown()} gives the context up. */
@@ -32,7 +33,7 @@ public final class CLContext implements AutoCloseable {
 
   /** Waits for the work on every queue, except what waits for a user event. */
   void finish() {
-    finishAll(handle.id);
+    settle(handle);
   }
 
   @Override
@@ -40,7 +41,7 @@ public final class CLContext implements AutoCloseable {
     return "CLContext" + devices;
   }
 
-  private static native long open(int[] devices, long[] properties);
+  private static native long open(Handle[] devices, long[] properties);
 
-  private native void finishAll(long context);
+  private static native void settle(Handle context);
 }

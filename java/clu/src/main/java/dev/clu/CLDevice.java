@@ -2,6 +2,7 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.Handle;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -50,14 +51,13 @@ public final class CLDevice {
   private static final int EXTENSIONS = 0x1030;
   private static final int LINKER_AVAILABLE = 0x103E;
 
-  /** Its place among the devices of all platforms. */
-  final int id;
+  final Handle handle;
 
   private final int platformIndex;
   private final int index;
 
-  CLDevice(int id, int platformIndex, int index) {
-    this.id = id;
+  CLDevice(long id, int platformIndex, int index) {
+    handle = Handle.permanent(id);
     this.platformIndex = platformIndex;
     this.index = index;
   }
@@ -75,12 +75,12 @@ public final class CLDevice {
 
   /** Returns the device that {@code selector} describes, or the strongest of all if it is null. */
   static CLDevice chosen(@Nullable String selector) {
-    NativeLibrary.require();
+    Library.require();
     return byId(choose(selector));
   }
 
   static CLDevice at(int platformIndex, int deviceIndex) {
-    NativeLibrary.require();
+    Library.require();
     return byId(locate(platformIndex, deviceIndex));
   }
 
@@ -88,20 +88,23 @@ public final class CLDevice {
     return CLPlatform.all().stream().flatMap(platform -> platform.getDevices().stream()).toList();
   }
 
-  static CLDevice byId(int id) {
-    return all().get(id);
+  static CLDevice byId(long id) {
+    return byOptionalId(id).orElseThrow();
   }
 
-  static Optional<CLDevice> byOptionalId(int id) {
-    return id < 0 ? Optional.empty() : Optional.of(byId(id));
+  /** Returns the device that the native library means by {@code id}, where 0 means none. */
+  static Optional<CLDevice> byOptionalId(long id) {
+    return all().stream().filter(device -> device.handle.id() == id).findFirst();
   }
 
-  static List<CLDevice> byIds(int[] ids) {
+  static List<CLDevice> byIds(long[] ids) {
     return Arrays.stream(ids).mapToObj(CLDevice::byId).toList();
   }
 
-  static int[] ids(List<CLDevice> devices) {
-    return devices.stream().mapToInt(device -> requireNonNull(device, "device").id).toArray();
+  static Handle[] handles(List<CLDevice> devices) {
+    return devices.stream()
+        .map(device -> requireNonNull(device, "device").handle)
+        .toArray(Handle[]::new);
   }
 
   /** Returns the driver that it belongs to. */
@@ -116,7 +119,7 @@ public final class CLDevice {
 
   /** Returns its name, such as {@code NVIDIA H100 80GB HBM3}. */
   public String getName() {
-    return name(id);
+    return name(handle);
   }
 
   /** Returns its vendor's name. */
@@ -126,7 +129,7 @@ public final class CLDevice {
 
   /** Returns what kind of processor it is. */
   public Type getType() {
-    return Type.valueOf(typeName(id));
+    return kind(handle);
   }
 
   /** Returns its version string, such as {@code OpenCL 3.0 CUDA}. */
@@ -169,12 +172,12 @@ public final class CLDevice {
    * Returns its OpenCL version, as 120 for 1.2 or 300 for 3.0; 100 if the driver's is malformed.
    */
   public int getOpenCLVersion() {
-    return version(id, false);
+    return version(handle, false);
   }
 
   /** Returns the OpenCL C version that it compiles, numbered like {@link #getOpenCLVersion()}. */
   public int getOpenCLCVersion() {
-    return version(id, true);
+    return version(handle, true);
   }
 
   /** Returns how many cores or multiprocessors it has. */
@@ -203,23 +206,23 @@ public final class CLDevice {
   }
 
   /** Returns whether it has {@code feature}. */
-  @SuppressWarnings("EnumOrdinal") // The native library lists the features in the same order.
   public boolean supports(Feature feature) {
-    return hasFeature(id, feature.ordinal());
+    return hasFeature(handle, requireNonNull(feature, "feature"));
   }
 
   /** Returns whether it has the extension of exactly this name, such as {@code cl_khr_fp16}. */
   public boolean hasExtension(String name) {
-    return listsExtension(id, requireNonNull(name, "name"));
+    return listsExtension(handle, requireNonNull(name, "name"));
   }
 
   /**
    * Returns any text property by its {@code CL_DEVICE_*} number.
    *
    * @throws CLException if the driver doesn't know the property
+   * @throws IllegalArgumentException if the property is not text
    */
   public String getInfoString(int property) {
-    return text(id, property);
+    return text(handle, property);
   }
 
   /**
@@ -229,7 +232,7 @@ public final class CLDevice {
    * @throws IllegalArgumentException if the property is not the size of a number
    */
   public long getInfoLong(int property) {
-    return number(id, property);
+    return number(handle, property);
   }
 
   /** Returns whether {@link #getInfoLong} is non-zero, which is how OpenCL says true. */
@@ -239,7 +242,7 @@ public final class CLDevice {
 
   /** Returns its {@code cl_device_id}, for other bindings. */
   public long getHandle() {
-    return raw(id);
+    return handle.driverAddress();
   }
 
   /** Returns its indexes and name, such as {@code 1:0 NVIDIA H100 80GB HBM3}. */
@@ -248,23 +251,21 @@ public final class CLDevice {
     return platformIndex + ":" + index + " " + getName();
   }
 
-  private static native int choose(@Nullable String selector);
+  private static native long choose(@Nullable String selector);
 
-  private static native int locate(int platformIndex, int deviceIndex);
+  private static native long locate(int platformIndex, int deviceIndex);
 
-  private static native long raw(int id);
+  private static native String name(Handle device);
 
-  private static native String name(int id);
+  private static native Type kind(Handle device);
 
-  private static native String typeName(int id);
+  private static native int version(Handle device, boolean ofLanguage);
 
-  private static native int version(int id, boolean ofLanguage);
+  private static native boolean hasFeature(Handle device, Feature feature);
 
-  private static native boolean hasFeature(int id, int feature);
+  private static native boolean listsExtension(Handle device, String name);
 
-  private static native boolean listsExtension(int id, String name);
+  private static native String text(Handle device, int property);
 
-  private static native String text(int id, int property);
-
-  private static native long number(int id, int property);
+  private static native long number(Handle device, int property);
 }

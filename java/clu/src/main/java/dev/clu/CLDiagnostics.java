@@ -17,13 +17,13 @@ public final class CLDiagnostics {
 
   /** Returns the name of {@code status}, such as {@code CL_INVALID_VALUE}. */
   public static String getName(int status) {
-    NativeLibrary.require();
+    Library.require();
     return name(status);
   }
 
   /** Returns what {@code status} usually means, in plain words. */
   public static String explain(int status) {
-    NativeLibrary.require();
+    Library.require();
     return explanation(status);
   }
 
@@ -65,7 +65,7 @@ public final class CLDiagnostics {
     }
   }
 
-  private static native String name(int status);
+  private static native String name(int code);
 
-  private static native String explanation(int status);
+  private static native String explanation(int code);
 }

@@ -1,6 +1,10 @@
 package dev.clu;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.clu.internal.Handle;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -11,15 +15,24 @@ import java.util.concurrent.CompletableFuture;
  * {@link IllegalStateException}.
  */
 public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
+  /** How long a command waited after it was queued, and how long it ran. */
+  private record Times(long waitedNanos, long ranNanos) {}
+
   final Handle handle;
 
   CLEvent(long id) {
-    handle = new Handle(this, id);
+    handle = new Handle(id);
+  }
+
+  static Handle[] handles(CLEvent[] events) {
+    Handle[] handles = new Handle[events.length];
+    Arrays.setAll(handles, i -> requireNonNull(events[i], "an event to wait for").handle);
+    return handles;
   }
 
   /** Returns whether it has completed or failed. */
   public final boolean isDone() {
-    return hasEnded(handle.id);
+    return hasEnded(handle);
   }
 
   /**
@@ -29,7 +42,7 @@ public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
    * @throws CLException if it failed
    */
   public final void await() {
-    waitFor(handle.id);
+    waitFor(handle);
   }
 
   /**
@@ -37,7 +50,7 @@ public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
    * closed meanwhile. Dependent actions run on daemon threads, and may block or queue more work.
    */
   public final CompletableFuture<Void> toFuture() {
-    return Completions.watch(new CLEvent(share(handle.id)));
+    return Completions.watch(new CLEvent(share(handle)));
   }
 
   /**
@@ -46,12 +59,12 @@ public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
    * @throws IllegalStateException unless its queue profiles; see {@link CLU#PROFILING}
    */
   public final Duration getRunTime() {
-    return Duration.ofNanos(nanoseconds(handle.id)[1]);
+    return Duration.ofNanos(times(handle).ranNanos);
   }
 
-  /** Does {@link #getRunTime} for the time from queueing its command to the start. */
+  /** Waits for it, and returns how long its command was queued; see {@link #getRunTime}. */
   public final Duration getWaitTime() {
-    return Duration.ofNanos(nanoseconds(handle.id)[0]);
+    return Duration.ofNanos(times(handle).waitedNanos);
   }
 
   /**
@@ -61,7 +74,7 @@ public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
    *     the driver doesn't know of it until then
    */
   public final long getHandle() {
-    return handle.raw(this);
+    return handle.driverAddress();
   }
 
   /** Releases it. */
@@ -70,11 +83,11 @@ public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
     handle.close();
   }
 
-  private native boolean hasEnded(long event);
+  private static native boolean hasEnded(Handle event);
 
-  private native void waitFor(long event);
+  private static native void waitFor(Handle event);
 
-  private native long[] nanoseconds(long event);
+  private static native Times times(Handle event);
 
-  private native long share(long event);
+  private static native long share(Handle event);
 }

@@ -2,8 +2,10 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.Handle;
+import dev.clu.internal.PrimitiveArrays;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /**
  * An image in a device's memory. Reads and writes move pixels row after row, and block as a
@@ -37,6 +39,9 @@ public final class CLImage implements AutoCloseable {
     }
   }
 
+  /** A format in OpenCL's constants. */
+  private record FormatCodes(int channelOrder, int channelType) {}
+
   final Handle handle;
   private final Kind kind;
   private final CLImageFormat format;
@@ -50,32 +55,23 @@ public final class CLImage implements AutoCloseable {
     this.width = width;
     this.height = height;
     this.depth = depth;
+    int order = format.channels().code;
+    int type = format.encoding().code;
+    int pixelSize = format.pixelSize();
     handle =
         new Handle(
-            this,
-            home.allocate(
-                queue ->
-                    zeroed(
-                        queue,
-                        kind.code,
-                        format.channels().code,
-                        format.encoding().code,
-                        format.pixelSize(),
-                        width,
-                        height,
-                        depth)));
+            Allocations.withRoom(
+                () ->
+                    createZeroed(
+                        home.handle, kind.code, order, type, pixelSize, width, height, depth)));
   }
 
-  static List<CLImageFormat> formats(CLContext context, Kind kind) {
-    int[] codes = context.handle.use(context, id -> formats(id, kind.code));
-    return IntStream.range(0, codes.length / 2)
-        .boxed()
-        .flatMap(i -> CLImageFormat.of(codes[2 * i], codes[2 * i + 1]).stream())
+  static List<CLImageFormat> formats(CLContext context, Kind kind, CLAccess access) {
+    return Arrays.stream(listFormats(context.handle, kind.code, access))
+        .flatMap(codes -> CLImageFormat.of(codes.channelOrder, codes.channelType).stream())
         .distinct()
         .toList();
   }
-
-  private static native int[] formats(long context, int kind);
 
   /** Returns its shape. */
   public Kind getKind() {
@@ -143,7 +139,7 @@ public final class CLImage implements AutoCloseable {
 
   /** Returns its {@code cl_mem}, for other bindings. Don't release it. */
   public long getHandle() {
-    return handle.raw(this);
+    return handle.driverAddress();
   }
 
   /** Frees it once the work queued on it has ended. */
@@ -173,32 +169,19 @@ public final class CLImage implements AutoCloseable {
   }
 
   CLEvent transferAsync(
-      long queue, boolean isRead, CLRect region, Object pixels, CLEvent... after) {
-    long[] box = requireNonNull(region, "region").originAndSize();
-    return Commands.submit(
-        after,
-        ids ->
-            transferLater(
-                queue,
-                handle.id,
-                isRead,
-                box,
-                pixels,
-                elementSize(pixels),
-                PrimitiveArrays.sizeOf(pixels),
-                ids));
+      Handle queue, boolean isRead, CLRect region, Object pixels, CLEvent... after) {
+    return new CLEvent(
+        enqueueTransfer(
+            queue,
+            handle,
+            isRead,
+            requireNonNull(region, "region").origin(),
+            region.size(),
+            pixels,
+            elementSize(pixels),
+            PrimitiveArrays.sizeOf(pixels),
+            CLEvent.handles(after)));
   }
-
-  /** An instance method, which keeps the image reachable during the call. */
-  private native long transferLater(
-      long queue,
-      long image,
-      boolean isRead,
-      long[] region,
-      Object array,
-      int width,
-      long size,
-      long[] after);
 
   private int elementSize(Object pixels) {
     requireNonNull(pixels, "pixels");
@@ -217,20 +200,41 @@ public final class CLImage implements AutoCloseable {
   }
 
   private void transfer(boolean isRead, CLRect region, Object pixels) {
-    long[] box = requireNonNull(region, "region").originAndSize();
-    transfer(handle.id, isRead, box, pixels, elementSize(pixels), PrimitiveArrays.sizeOf(pixels));
+    CLRect.Triple origin = requireNonNull(region, "region").origin();
+    int width = elementSize(pixels);
+    transferPixels(
+        handle, isRead, origin, region.size(), pixels, width, PrimitiveArrays.sizeOf(pixels));
   }
 
-  private native void transfer(
-      long image, boolean isRead, long[] region, Object array, int width, long size);
-
-  private static native long zeroed(
-      long queue,
+  private static native long createZeroed(
+      Handle queue,
       int kind,
-      int order,
-      int dataType,
-      int pixelSize,
+      int channelOrder,
+      int channelType,
+      long pixelSize,
       int width,
       int height,
       int depth);
+
+  private static native FormatCodes[] listFormats(Handle context, int kind, CLAccess access);
+
+  private static native void transferPixels(
+      Handle image,
+      boolean isRead,
+      CLRect.Triple origin,
+      CLRect.Triple extent,
+      Object array,
+      int width,
+      long size);
+
+  private static native long enqueueTransfer(
+      Handle queue,
+      Handle image,
+      boolean isRead,
+      CLRect.Triple origin,
+      CLRect.Triple extent,
+      Object array,
+      int width,
+      long size,
+      Handle[] after);
 }

@@ -2,6 +2,7 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.BaseType;
 import java.util.Arrays;
 import java.util.Optional;
 

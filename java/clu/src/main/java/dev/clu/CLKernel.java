@@ -2,8 +2,7 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
-import java.nio.ByteBuffer;
-import java.util.Arrays;
+import dev.clu.internal.Handle;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,23 +17,18 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.
 public final class CLKernel implements AutoCloseable {
-  /** Places in the array that {@link #limits} returns. */
-  private static final int MAX_GROUP_SIZE = 0;
-
-  private static final int GROUP_SIZE_MULTIPLE = 1;
-  private static final int LOCAL_MEMORY = 2;
-  private static final int PRIVATE_MEMORY = 3;
-  private static final int REQUIRED_LOCAL_SIZE = 4;
+  /** What it needs and allows on one device. */
+  private record Limits(
+      long maxGroupSize, long groupSizeMultiple, long localMemory, long privateMemory) {}
 
   final Handle handle;
   final Arguments arguments;
   private final String name;
 
   CLKernel(long id, String name) {
-    handle = new Handle(this, id);
+    handle = new Handle(id);
     this.name = name;
-    arguments = new Arguments(name, parameters(id), layout(id));
-    attach(id, arguments.block);
+    arguments = new Arguments(handle, name, parameters(handle));
   }
 
   /** Returns the function's name. */
@@ -49,7 +43,7 @@ public final class CLKernel implements AutoCloseable {
 
   /** Returns the devices that its program was built for. */
   public List<CLDevice> getDevices() {
-    return CLDevice.byIds(devices(handle.id));
+    return CLDevice.byIds(devices(handle));
   }
 
   /**
@@ -58,11 +52,7 @@ public final class CLKernel implements AutoCloseable {
    * @throws IllegalArgumentException if there is no such parameter, or the value doesn't suit it
    */
   public void setArg(int index, @Nullable Object value) {
-    synchronized (arguments) {
-      arguments.pack(index, value);
-      apply(handle.id, index, index + 1, -1);
-      arguments.applied(index, value);
-    }
+    arguments.set(index, value);
   }
 
   /**
@@ -72,14 +62,6 @@ public final class CLKernel implements AutoCloseable {
    */
   public void setArg(String name, @Nullable Object value) {
     setArg(arguments.indexOf(requireNonNull(name, "name")), value);
-  }
-
-  void setArgs(@Nullable Object[] values) {
-    synchronized (arguments) {
-      long changed = arguments.packAll(values);
-      apply(handle.id, 0, values.length, changed);
-      arguments.appliedAll(values, changed);
-    }
   }
 
   /** Returns the largest work-group that the driver vouches for on all of its devices. */
@@ -93,7 +75,7 @@ public final class CLKernel implements AutoCloseable {
    * @throws IllegalArgumentException if it wasn't built for that device
    */
   public long getMaxWorkGroupSize(CLDevice device) {
-    return limitsOn(device)[MAX_GROUP_SIZE];
+    return limitsOn(device).maxGroupSize;
   }
 
   /**
@@ -102,7 +84,7 @@ public final class CLKernel implements AutoCloseable {
    * @throws IllegalArgumentException if it wasn't built for that device
    */
   public long getPreferredWorkGroupSizeMultiple(CLDevice device) {
-    return limitsOn(device)[GROUP_SIZE_MULTIPLE];
+    return limitsOn(device).groupSizeMultiple;
   }
 
   /**
@@ -111,7 +93,7 @@ public final class CLKernel implements AutoCloseable {
    * @throws IllegalArgumentException if it wasn't built for that device
    */
   public long getLocalMemorySize(CLDevice device) {
-    return limitsOn(device)[LOCAL_MEMORY];
+    return limitsOn(device).localMemory;
   }
 
   /**
@@ -120,13 +102,12 @@ public final class CLKernel implements AutoCloseable {
    * @throws IllegalArgumentException if it wasn't built for that device
    */
   public long getPrivateMemorySize(CLDevice device) {
-    return limitsOn(device)[PRIVATE_MEMORY];
+    return limitsOn(device).privateMemory;
   }
 
   /** Returns the three sizes of its {@code reqd_work_group_size}; none if it declares none. */
   public long[] getRequiredWorkGroupSize() {
-    long[] limits = limitsOn(getDevices().get(0));
-    return Arrays.copyOfRange(limits, REQUIRED_LOCAL_SIZE, limits.length);
+    return requiredLocalSize(handle);
   }
 
   /**
@@ -135,10 +116,7 @@ public final class CLKernel implements AutoCloseable {
    * handle.
    */
   public long getHandle() {
-    synchronized (arguments) {
-      arguments.isExposed = true;
-      return handle.raw(this);
-    }
+    return handle.driverAddress();
   }
 
   /** Returns whether it has been closed. */
@@ -150,9 +128,7 @@ public final class CLKernel implements AutoCloseable {
   @Override
   public void close() {
     handle.close();
-    synchronized (arguments) {
-      arguments.releaseAll();
-    }
+    arguments.releaseAll();
   }
 
   /** Returns its signature, such as {@code scale(float a, global float* x)}. */
@@ -161,19 +137,15 @@ public final class CLKernel implements AutoCloseable {
     return arguments.toString();
   }
 
-  private long[] limitsOn(CLDevice device) {
-    return limits(handle.id, requireNonNull(device, "device").id);
+  private Limits limitsOn(CLDevice device) {
+    return limits(handle, requireNonNull(device, "device").handle);
   }
 
-  private native CLParameter[] parameters(long kernel);
+  private static native CLParameter[] parameters(Handle kernel);
 
-  private native int[] layout(long kernel);
+  private static native Limits limits(Handle kernel, Handle device);
 
-  private native void attach(long kernel, ByteBuffer block);
+  private static native long[] requiredLocalSize(Handle kernel);
 
-  private native void apply(long kernel, int from, int to, long changed);
-
-  private native long[] limits(long kernel, int device);
-
-  private native int[] devices(long kernel);
+  private static native long[] devices(Handle kernel);
 }

@@ -1,5 +1,7 @@
 package dev.clu;
 
+import dev.clu.internal.Handle;
+import dev.clu.internal.NativeMemory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
@@ -17,13 +19,15 @@ public final class CLMapping implements AutoCloseable {
   /** Null once closed, so that a closed mapping doesn't keep the memory. */
   private @Nullable NativeMemory memory;
 
-  CLMapping(long buffer, long offset, long size, CLAccess access) {
+  CLMapping(Handle buffer, long offset, long size, CLAccess access) {
     if (size > Integer.MAX_VALUE) {
       throw new IllegalArgumentException(
           "a mapping may be " + Integer.MAX_VALUE + " bytes, not " + size + "; map it in parts");
     }
     this.access = access;
-    memory = new NativeMemory(open(buffer, offset, (int) size, access.code()), (int) size);
+    memory =
+        new NativeMemory(
+            Allocations.withRoom(() -> open(buffer, offset, size, access)), (int) size);
   }
 
   /**
@@ -36,7 +40,7 @@ public final class CLMapping implements AutoCloseable {
     if (memory == null) {
       throw new IllegalStateException("the mapping has been closed");
     }
-    ByteBuffer bytes = memory.bytes;
+    ByteBuffer bytes = memory.bytes();
     return (access == CLAccess.READ_ONLY ? bytes.asReadOnlyBuffer() : bytes.duplicate())
         .order(ByteOrder.nativeOrder());
   }
@@ -46,14 +50,14 @@ public final class CLMapping implements AutoCloseable {
   public synchronized void close() {
     if (memory != null) {
       try {
-        unmap(memory.handle.id);
+        unmap(memory.handle());
       } finally {
         memory = null;
       }
     }
   }
 
-  private static native long open(long buffer, long offset, int size, int access);
+  private static native long open(Handle buffer, long offset, long size, CLAccess access);
 
-  private native void unmap(long mapping);
+  private static native void unmap(Handle mapping);
 }

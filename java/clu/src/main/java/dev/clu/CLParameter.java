@@ -1,5 +1,6 @@
 package dev.clu;
 
+import dev.clu.internal.BaseType;
 import org.jspecify.annotations.Nullable;
 
 /** One parameter of a kernel, as the driver describes it. Immutable. */
@@ -39,15 +40,15 @@ public final class CLParameter {
       String name,
       String typeName,
       String declaration,
-      String space,
-      String base,
+      AddressSpace space,
+      BaseType base,
       int lanes,
       int size) {
     this.name = name;
     this.typeName = typeName;
     this.declaration = declaration;
-    this.space = AddressSpace.valueOf(space);
-    this.base = BaseType.valueOf(base);
+    this.space = space;
+    this.base = base;
     this.elements = CLType.holding(this.base);
     this.lanes = lanes;
     this.size = size;

@@ -1,5 +1,6 @@
 package dev.clu;
 
+import dev.clu.internal.BaseType;
 import java.awt.image.BufferedImage;
 import java.util.Arrays;
 

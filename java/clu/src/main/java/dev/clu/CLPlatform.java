@@ -1,6 +1,5 @@
 package dev.clu;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,12 +20,10 @@ public final class CLPlatform {
   private final int index;
   private final List<CLDevice> devices;
 
-  private CLPlatform(int index, int firstDeviceId, int deviceCount) {
+  private CLPlatform(int index) {
     this.index = index;
-    devices =
-        IntStream.range(0, deviceCount)
-            .mapToObj(i -> new CLDevice(firstDeviceId + i, index, i))
-            .toList();
+    long[] ids = deviceIds(index);
+    devices = IntStream.range(0, ids.length).mapToObj(i -> new CLDevice(ids[i], index, i)).toList();
   }
 
   /**
@@ -36,14 +33,8 @@ public final class CLPlatform {
    */
   public static synchronized List<CLPlatform> all() {
     if (all == null) {
-      NativeLibrary.require();
-      List<CLPlatform> platforms = new ArrayList<>();
-      int firstDeviceId = 0;
-      for (int count : deviceCounts()) {
-        platforms.add(new CLPlatform(platforms.size(), firstDeviceId, count));
-        firstDeviceId += count;
-      }
-      all = List.copyOf(platforms);
+      Library.require();
+      all = IntStream.range(0, count()).mapToObj(CLPlatform::new).toList();
     }
     return all;
   }
@@ -87,6 +78,7 @@ public final class CLPlatform {
    * Returns any text property by its {@code CL_PLATFORM_*} number.
    *
    * @throws CLException if the driver doesn't know the property
+   * @throws IllegalArgumentException if the property is not text
    */
   public String getInfoString(int property) {
     return text(index, property);
@@ -109,7 +101,7 @@ public final class CLPlatform {
 
   /** Returns its {@code cl_platform_id}, for other bindings. */
   public long getHandle() {
-    return raw(index);
+    return driverAddress(index);
   }
 
   @Override
@@ -117,9 +109,11 @@ public final class CLPlatform {
     return getName();
   }
 
-  private static native int[] deviceCounts();
+  private static native int count();
 
-  private static native long raw(int index);
+  private static native long[] deviceIds(int index);
+
+  private static native long driverAddress(int index);
 
   private static native String name(int index);
 

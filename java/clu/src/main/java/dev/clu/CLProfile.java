@@ -2,6 +2,7 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.NativeLibrary;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +19,7 @@ public final class CLProfile {
     private final boolean isNative;
     private final String name;
     private final String driverVersion;
-    private final int deviceId;
+    private final long deviceId;
     private final double time;
     private final boolean errors;
     private final String reason;
@@ -27,7 +28,7 @@ public final class CLProfile {
         boolean isNative,
         String name,
         String driverVersion,
-        int deviceId,
+        long deviceId,
         double time,
         boolean errors,
         String reason) {
@@ -99,7 +100,7 @@ public final class CLProfile {
    * @param version stands for the workload, since times of different workloads don't compare
    */
   public static CLProfile create(String version) {
-    NativeLibrary.require();
+    Library.require();
     return new CLProfile(requireNonNull(version, "version"), List.of(present()));
   }
 
@@ -110,7 +111,7 @@ public final class CLProfile {
    * @throws CLProfileException if the file is missing, damaged, over 1 MiB or of another version
    */
   public static CLProfile read(Path file, String version) {
-    NativeLibrary.require();
+    Library.require();
     return new CLProfile(
         version, List.of(load(NativeLibrary.pathOf(file), requireNonNull(version, "version"))));
   }

@@ -2,10 +2,11 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.CacheSettings;
+import dev.clu.internal.Handle;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,37 +28,37 @@ public final class CLProgram implements AutoCloseable {
     ERROR
   }
 
+  /** How the latest build went for one device. */
+  private record Outcome(BuildStatus status, String log) {}
+
   final Handle handle;
 
   /** Read again at each build, for their headers; none if the code is already compiled. */
   private final CLSource[] sources;
 
-  private CLProgram(CLContext context, LongFunction<Long> create, CLSource... sources) {
-    handle = new Handle(this, context.handle.use(context, create));
+  private CLProgram(long id, CLSource... sources) {
+    handle = new Handle(id);
     this.sources = sources;
   }
 
   static CLProgram ofSources(CLContext context, CLSource... sources) {
     CLSource[] copy = List.of(sources).toArray(CLSource[]::new);
-    return new CLProgram(context, id -> fromSources(id, copy), copy);
+    return new CLProgram(fromSources(context.handle, copy), copy);
   }
 
   static CLProgram ofBinary(CLContext context, CLDevice device, ByteBuffer binary) {
-    return new CLProgram(context, id -> fromBinary(id, device.id, remaining(binary)));
+    return new CLProgram(fromBinary(context.handle, device.handle, remaining(binary)));
   }
 
   static CLProgram ofSpirv(CLContext context, ByteBuffer module) {
-    return new CLProgram(context, id -> fromSpirv(id, remaining(module)));
+    return new CLProgram(fromSpirv(context.handle, remaining(module)));
   }
 
   /** Returns a kernel of the context's one build of {@code source}. */
   static CLKernel kernelOf(CLContext context, CLSource source, String name) {
     requireNonNull(name, "kernelName");
     CLSource[] sources = {source};
-    return new CLKernel(
-        context.handle.use(
-            context, id -> sharedKernel(id, sources, name, cacheMode(), cacheFolder())),
-        name);
+    return new CLKernel(sharedKernel(context.handle, sources, name, CacheSettings.current()), name);
   }
 
   /**
@@ -79,8 +80,8 @@ public final class CLProgram implements AutoCloseable {
    * @throws CLBuildException if it doesn't compile
    */
   public CLProgram build(@Nullable String options, CLDevice @Nullable ... devices) {
-    int[] ids = devices == null ? new int[0] : CLDevice.ids(Arrays.asList(devices));
-    compile(handle.id, options == null ? "" : options, ids, sources, cacheMode(), cacheFolder());
+    Handle[] chosen = CLDevice.handles(devices == null ? List.of() : Arrays.asList(devices));
+    compile(handle, options == null ? "" : options, chosen, sources, CacheSettings.current());
     return this;
   }
 
@@ -91,7 +92,7 @@ public final class CLProgram implements AutoCloseable {
    * @throws IllegalStateException if the program hasn't been built
    */
   public CLKernel createKernel(String name) {
-    return new CLKernel(instantiate(handle.id, requireNonNull(name, "name")), name);
+    return new CLKernel(instantiate(handle, requireNonNull(name, "name")), name);
   }
 
   /**
@@ -100,17 +101,17 @@ public final class CLProgram implements AutoCloseable {
    * @throws IllegalStateException if the program hasn't been built
    */
   public List<CLKernel> createAllKernels() {
-    return Arrays.stream(kernelNames(handle.id)).map(this::createKernel).toList();
+    return Arrays.stream(kernelNames(handle)).map(this::createKernel).toList();
   }
 
   /** Returns its sources as one text, without their headers; empty if it has none. */
   public String getSource() {
-    return source(handle.id);
+    return source(handle);
   }
 
   /** Returns the devices that it can be built for. */
   public List<CLDevice> getDevices() {
-    return CLDevice.byIds(devices(handle.id));
+    return CLDevice.byIds(devices(handle));
   }
 
   /**
@@ -119,7 +120,7 @@ public final class CLProgram implements AutoCloseable {
    * @throws IllegalArgumentException if that is not one of its devices
    */
   public BuildStatus getBuildStatus(CLDevice device) {
-    return BuildStatus.valueOf(outcome(handle.id, requireNonNull(device, "device").id)[0]);
+    return outcome(handle, requireNonNull(device, "device").handle).status;
   }
 
   /**
@@ -128,7 +129,7 @@ public final class CLProgram implements AutoCloseable {
    * @throws IllegalArgumentException if that is not one of its devices
    */
   public String getBuildLog(CLDevice device) {
-    return outcome(handle.id, requireNonNull(device, "device").id)[1];
+    return outcome(handle, requireNonNull(device, "device").handle).log;
   }
 
   /**
@@ -139,12 +140,12 @@ public final class CLProgram implements AutoCloseable {
    * @throws IllegalArgumentException if it was built for other devices
    */
   public ByteBuffer getBinary(CLDevice device) {
-    return ByteBuffer.wrap(binary(handle.id, requireNonNull(device, "device").id, true));
+    return ByteBuffer.wrap(binary(handle, requireNonNull(device, "device").handle, true));
   }
 
-  /** Does {@link #getBinary} without the wrapping, for other tools: PTX on NVIDIA, for example. */
+  /** Returns the driver's own binary with no wrapping, for other tools: PTX on NVIDIA, say. */
   public ByteBuffer getDriverBinary(CLDevice device) {
-    return ByteBuffer.wrap(binary(handle.id, requireNonNull(device, "device").id, false));
+    return ByteBuffer.wrap(binary(handle, requireNonNull(device, "device").handle, false));
   }
 
   /**
@@ -152,7 +153,7 @@ public final class CLProgram implements AutoCloseable {
    * the next.
    */
   public long getHandle() {
-    return handle.raw(this);
+    return handle.driverAddress();
   }
 
   /** Releases it. The compiled code stays until its last kernel is closed too. */
@@ -166,46 +167,33 @@ public final class CLProgram implements AutoCloseable {
     return "CLProgram" + Arrays.toString(sources);
   }
 
-  private static String cacheMode() {
-    return Settings.choice("clu.cache", "auto", "on", "off");
-  }
-
-  private static String cacheFolder() {
-    return Settings.cacheFolder().resolve("binaries").toString();
-  }
-
   private static byte[] remaining(ByteBuffer buffer) {
     byte[] bytes = new byte[buffer.remaining()];
     buffer.duplicate().get(bytes);
     return bytes;
   }
 
-  private static native long fromSources(long context, CLSource[] sources);
+  private static native long fromSources(Handle context, CLSource[] sources);
 
-  private static native long fromBinary(long context, int device, byte[] binary);
+  private static native long fromBinary(Handle context, Handle device, byte[] binary);
 
-  private static native long fromSpirv(long context, byte[] module);
+  private static native long fromSpirv(Handle context, byte[] module);
 
   private static native long sharedKernel(
-      long context, CLSource[] source, String name, String cacheMode, String cacheFolder);
+      Handle context, CLSource[] sources, String name, CacheSettings cache);
 
-  private native void compile(
-      long program,
-      String options,
-      int[] devices,
-      CLSource[] sources,
-      String cacheMode,
-      String cacheFolder);
+  private static native void compile(
+      Handle program, String options, Handle[] devices, CLSource[] sources, CacheSettings cache);
 
-  private native int[] devices(long program);
+  private static native long[] devices(Handle program);
 
-  private native byte[] binary(long program, int device, boolean wrapped);
+  private static native byte[] binary(Handle program, Handle device, boolean isWrapped);
 
-  private native String[] outcome(long program, int device);
+  private static native Outcome outcome(Handle program, Handle device);
 
-  private native long instantiate(long program, String name);
+  private static native long instantiate(Handle program, String name);
 
-  private native String[] kernelNames(long program);
+  private static native String[] kernelNames(Handle program);
 
-  private native String source(long program);
+  private static native String source(Handle program);
 }

@@ -2,6 +2,7 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.Handle;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collections;
@@ -19,6 +20,9 @@ import java.util.Map;
  * can't be loaded.
  */
 public final class CLQuery {
+  /** How many objects of one kind are held. */
+  private record ObjectCount(String kind, long count) {}
+
   private CLQuery() {}
 
   /** Returns whether any platform has a device of {@code type}. */
@@ -35,7 +39,7 @@ public final class CLQuery {
 
   /** Describes every platform and device; if there is no device, says what to install. */
   public static void info(Appendable out) {
-    NativeLibrary.require();
+    Library.require();
     write(out, ofEverything());
   }
 
@@ -44,24 +48,26 @@ public final class CLQuery {
     write(out, ofPlatform(platform.getIndex()));
   }
 
-  /** Describes a device's identity, extensions, limits, vector widths and number formats. */
+  /**
+   * Describes a device's identity, extensions, limits, vector widths, number formats and quirks.
+   */
   public static void info(Appendable out, CLDevice device) {
-    write(out, ofDevice(device.id));
+    write(out, ofDevice(device.handle));
   }
 
   /** Describes a context and its devices. */
   public static void info(Appendable out, CLContext context) {
-    write(out, context.handle.use(context, CLQuery::ofContext));
+    write(out, ofContext(context.handle));
   }
 
   /** Describes a program's kernels and how its latest build went. */
   public static void info(Appendable out, CLProgram program) {
-    write(out, program.handle.use(program, CLQuery::ofProgram));
+    write(out, ofProgram(program.handle));
   }
 
   /** Describes a kernel's signature, and its limits and memory use on each device. */
   public static void info(Appendable out, CLKernel kernel) {
-    write(out, kernel.handle.use(kernel, CLQuery::ofKernel));
+    write(out, ofKernel(kernel.handle));
   }
 
   /** Describes the kernel of this name in a built program. */
@@ -73,7 +79,7 @@ public final class CLQuery {
 
   /** Writes the status and the compiler's output of a program's latest build, for each device. */
   public static void buildLog(Appendable out, CLProgram program) {
-    write(out, program.handle.use(program, CLQuery::ofBuild));
+    write(out, ofBuild(program.handle));
   }
 
   /**
@@ -82,7 +88,7 @@ public final class CLQuery {
    * answer is null.
    */
   public static void json(Appendable out) {
-    NativeLibrary.require();
+    Library.require();
     write(out, asJson());
   }
 
@@ -91,12 +97,10 @@ public final class CLQuery {
    * program}, {@code kernel}, {@code buffer} and so on. Later releases may add kinds.
    */
   public static Map<String, Long> liveObjects() {
-    NativeLibrary.require();
-    String[] kinds = objectKinds();
-    long[] counts = objectCounts();
+    Library.require();
     Map<String, Long> live = new LinkedHashMap<>();
-    for (int i = 0; i < kinds.length; i++) {
-      live.put(kinds[i], counts[i]);
+    for (ObjectCount each : objectCounts()) {
+      live.put(each.kind, each.count);
     }
     return Collections.unmodifiableMap(live);
   }
@@ -115,17 +119,15 @@ public final class CLQuery {
 
   private static native String ofPlatform(int index);
 
-  private static native String ofDevice(int id);
+  private static native String ofDevice(Handle device);
 
-  private static native String ofContext(long context);
+  private static native String ofContext(Handle context);
 
-  private static native String ofProgram(long program);
+  private static native String ofProgram(Handle program);
 
-  private static native String ofBuild(long program);
+  private static native String ofBuild(Handle program);
 
-  private static native String ofKernel(long kernel);
+  private static native String ofKernel(Handle kernel);
 
-  private static native String[] objectKinds();
-
-  private static native long[] objectCounts();
+  private static native ObjectCount[] objectCounts();
 }

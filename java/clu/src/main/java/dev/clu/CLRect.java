@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
  */
 @SuppressWarnings("exports") // Users need not have JSpecify; see module-info.java.
 public final class CLRect {
+  /** Three numbers, along a row, across rows, and across slices. */
+  record Triple(long x, long y, long z) {}
+
+  /** Where a box lies in a buffer, in bytes. */
+  record Placement(long start, long rowPitch, long slicePitch) {}
+
   private final long[] size;
   private final long[] origin;
   private final long rowLength;
@@ -68,16 +74,19 @@ public final class CLRect {
     return new CLRect(size, origin, rowLength, rowsPerSlice);
   }
 
-  long[] originAndSize() {
-    return new long[] {origin[0], origin[1], origin[2], size[0], size[1], size[2]};
+  Triple origin() {
+    return new Triple(origin[0], origin[1], origin[2]);
   }
 
-  long[] sizeInBytes(int width) {
-    return new long[] {times(size[0], width), size[1], size[2]};
+  Triple size() {
+    return new Triple(size[0], size[1], size[2]);
   }
 
-  /** Returns the first byte, the row pitch and the slice pitch. */
-  long[] placeInBytes(int width) {
+  Triple sizeInBytes(int width) {
+    return new Triple(times(size[0], width), size[1], size[2]);
+  }
+
+  Placement placeInBytes(int width) {
     long rows = rowsPerSlice > 0 ? rowsPerSlice : origin[1] + size[1];
     if (size[0] > rowLength - origin[0] || size[1] > rows - origin[1]) {
       throw new IndexOutOfBoundsException(this + " doesn't fit in its rows or slices");
@@ -86,7 +95,7 @@ public final class CLRect {
     long slicePitch = times(rowPitch, rows);
     long start =
         times(origin[0], width) + times(origin[1], rowPitch) + times(origin[2], slicePitch);
-    return new long[] {start, rowPitch, slicePitch};
+    return new Placement(start, rowPitch, slicePitch);
   }
 
   /** The limit leaves room to add three products. */

@@ -1,5 +1,7 @@
 package dev.clu;
 
+import dev.clu.internal.Handle;
+
 /**
  * How a kernel reads an image: the argument for a {@code sampler_t}.
  *
@@ -44,16 +46,12 @@ public final class CLSampler implements AutoCloseable {
   final Handle handle;
 
   CLSampler(CLContext context, boolean normalised, Addressing addressing, Filter filter) {
-    handle =
-        new Handle(
-            this,
-            context.handle.use(
-                context, id -> create(id, normalised, addressing.code, filter.code)));
+    handle = new Handle(create(context.handle, normalised, addressing.code, filter.code));
   }
 
   /** Returns its {@code cl_sampler}, for other bindings. Don't release it. */
   public long getHandle() {
-    return handle.raw(this);
+    return handle.driverAddress();
   }
 
   /** Releases it. A kernel that has it set can't be launched. */
@@ -62,5 +60,5 @@ public final class CLSampler implements AutoCloseable {
     handle.close();
   }
 
-  private static native long create(long context, boolean normalised, int addressing, int filter);
+  private static native long create(Handle context, boolean normalised, int addressing, int filter);
 }

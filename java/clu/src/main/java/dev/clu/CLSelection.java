@@ -8,14 +8,14 @@ import java.util.Optional;
 
 /** What a {@link CLSelector} chose, and why. Immutable. */
 public final class CLSelection {
-  private final int deviceId;
+  private final long deviceId;
   private final List<CLProfile.Entry> ranking;
   private final Map<CLProfile.Entry, String> leftOut = new LinkedHashMap<>();
   private final List<String> notes;
 
   /** Called by the native library. */
   CLSelection(
-      int deviceId,
+      long deviceId,
       CLProfile.Entry[] ranking,
       CLProfile.Entry[] leftOut,
       String[] reasons,
@@ -39,7 +39,7 @@ public final class CLSelection {
    * @throws CLUnavailableException if there is none; the message says why each was left out
    */
   public CLU open() {
-    if (deviceId < 0) {
+    if (deviceId == 0) {
       CLDevice.chosen(null); // With no device at all, this says what to install.
       throw new CLUnavailableException(
           "no OpenCL device can be used: " + leftOut, CLException.NO_CODE);

@@ -3,6 +3,9 @@ package dev.clu;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.Measurer;
+import dev.clu.internal.NativeLibrary;
+import dev.clu.internal.Settings;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -44,9 +47,19 @@ public final class CLSelector {
     }
   }
 
+  /** The patterns of one line of the allow list or the deny list. */
+  private record Rule(String system, String vendor, String device, String driver) {
+    Rule {
+      requireNonNull(system, "system");
+      requireNonNull(vendor, "vendor");
+      requireNonNull(device, "device");
+      requireNonNull(driver, "driver");
+    }
+  }
+
   private final Set<CLDevice.Feature> required = EnumSet.noneOf(CLDevice.Feature.class);
-  private final List<String> allowed = new ArrayList<>();
-  private final List<String> denied = new ArrayList<>();
+  private final List<Rule> allowed = new ArrayList<>();
+  private final List<Rule> denied = new ArrayList<>();
   private @Nullable Path file;
   private @Nullable String version;
   private @Nullable Timer timer;
@@ -90,13 +103,13 @@ public final class CLSelector {
    * @param driver the driver's version
    */
   public CLSelector allow(String system, String vendor, String device, String driver) {
-    allowed.addAll(List.of(system, vendor, device, driver));
+    allowed.add(new Rule(system, vendor, device, driver));
     return this;
   }
 
   /** Adds a rule, written as for {@link #allow}, to the deny list, which wins. */
   public CLSelector deny(String system, String vendor, String device, String driver) {
-    denied.addAll(List.of(system, vendor, device, driver));
+    denied.add(new Rule(system, vendor, device, driver));
     return this;
   }
 
@@ -127,18 +140,17 @@ public final class CLSelector {
    * @throws CLProfileException if the profile's path is empty, or the caller's workload threw
    * @throws IllegalArgumentException if a rule is not a regular expression
    */
-  @SuppressWarnings("EnumOrdinal") // The native library lists the features in the same order.
   public CLSelection select() {
-    NativeLibrary.require();
+    Library.require();
     String chosenVersion = version != null ? version : defaultVersion();
     return choose(
         NativeLibrary.pathOf(file != null ? file : defaultFile(chosenVersion)),
         chosenVersion,
         force,
         Settings.get("clu.device"),
-        required.stream().mapToInt(CLDevice.Feature::ordinal).toArray(),
-        allowed.toArray(new String[0]),
-        denied.toArray(new String[0]),
+        required.toArray(CLDevice.Feature[]::new),
+        allowed.toArray(Rule[]::new),
+        denied.toArray(Rule[]::new),
         timer,
         Measurer.command(),
         timeLimit.toMillis());
@@ -150,7 +162,7 @@ public final class CLSelector {
     if (selector != null) {
       return CLDevice.find(selector);
     }
-    NativeLibrary.require();
+    Library.require();
     return CLDevice.byId(preferred(defaultFile(defaultVersion()).toString()));
   }
 
@@ -161,9 +173,9 @@ public final class CLSelector {
 
   /** Runs a caller's workload for the native library. */
   record Timer(Workload workload) {
-    /** Returns an entry that has only the result; a negative id means the host. */
-    CLProfile.Entry time(int deviceId) {
-      try (CLU clu = deviceId < 0 ? null : CLU.open(CLDevice.byId(deviceId))) {
+    /** Returns an entry that has only the result; an id of 0 means the host. */
+    CLProfile.Entry time(long deviceId) {
+      try (CLU clu = deviceId == 0 ? null : CLU.open(CLDevice.byId(deviceId))) {
         Optional<Duration> time = clu == null ? workload.onHost() : workload.onDevice(clu);
         if (time.isEmpty()) {
           return failed(
@@ -171,7 +183,7 @@ public final class CLSelector {
         } else if (time.get().isNegative()) {
           throw new IllegalArgumentException("the time " + time.get() + " is negative");
         }
-        return new CLProfile.Entry(false, "", "", -1, time.get().toNanos() / 1e3, false, "");
+        return new CLProfile.Entry(false, "", "", 0, time.get().toNanos() / 1e3, false, "");
       } catch (CLException e) {
         return failed("it failed: " + e.getMessage());
       } catch (Exception e) {
@@ -188,7 +200,7 @@ public final class CLSelector {
     }
 
     private static CLProfile.Entry failed(String reason) {
-      return new CLProfile.Entry(false, "", "", -1, Double.POSITIVE_INFINITY, true, reason);
+      return new CLProfile.Entry(false, "", "", 0, Double.POSITIVE_INFINITY, true, reason);
     }
   }
 
@@ -197,14 +209,14 @@ public final class CLSelector {
       String version,
       boolean force,
       @Nullable String chosenByUser,
-      int[] features,
-      String[] allowed,
-      String[] denied,
+      CLDevice.Feature[] required,
+      Rule[] allowed,
+      Rule[] denied,
       @Nullable Timer timer,
       String[] command,
       long limitMillis);
 
   private static native String defaultVersion();
 
-  private static native int preferred(String path);
+  private static native long preferred(String path);
 }

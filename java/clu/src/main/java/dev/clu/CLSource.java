@@ -3,6 +3,8 @@ package dev.clu;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.NativeLibrary;
+import dev.clu.internal.Resources;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,12 +24,15 @@ public final class CLSource {
   /** Null for a file, which is read when a program is created. */
   final byte @Nullable [] content;
 
+  final boolean isResource;
+
   private final @Nullable Resources resources;
 
   private CLSource(String name, byte @Nullable [] content, @Nullable Resources resources) {
     this.name = name;
     this.content = content;
     this.resources = resources;
+    isResource = resources != null;
   }
 
   /** Returns {@code text} as a source that compiler messages call {@code name}. */

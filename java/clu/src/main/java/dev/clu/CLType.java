@@ -1,8 +1,12 @@
 package dev.clu;
 
+import dev.clu.internal.BaseType;
+import dev.clu.internal.HostSpan;
+import dev.clu.internal.PrimitiveArrays;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,6 +125,12 @@ public final class CLType<A> {
               .formatted(this, arrayClass.getSimpleName(), array.getClass().getSimpleName()));
     }
     return Array.getLength(array);
+  }
+
+  /** Returns {@code count} elements of {@code array}, after checking its type and its length. */
+  HostSpan spanOf(A array, int from, int count) {
+    lengthOf(Objects.requireNonNull(array, "array"));
+    return HostSpan.ofArray(array, from, count);
   }
 
   @Override

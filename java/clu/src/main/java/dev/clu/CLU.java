@@ -2,9 +2,13 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.Log;
+import dev.clu.internal.Settings;
+import java.lang.StackWalker.StackFrame;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -148,7 +152,7 @@ public final class CLU implements AutoCloseable {
 
   /** Returns a new event that commands can wait for, and that the caller decides. */
   public CLUserEvent createUserEvent() {
-    return new CLUserEvent(getContext());
+    return new CLUserEvent(getContext(), caller().map(Object::toString).orElse("an unknown place"));
   }
 
   /** Returns whether kernels on the default queue's device can compute with {@code double}. */
@@ -168,16 +172,13 @@ public final class CLU implements AutoCloseable {
   public CLKernel createKernel(String fileName, String kernelName) {
     requireOpen();
     requireNonNull(fileName, "fileName");
-    Class<?> caller =
-        CALLERS
-            .walk(frames -> frames.skip(1).findFirst())
-            .<Class<?>>map(StackWalker.StackFrame::getDeclaringClass)
-            .orElse(CLU.class);
+    Class<?> caller = caller().<Class<?>>map(StackFrame::getDeclaringClass).orElse(CLU.class);
     return CLProgram.kernelOf(context, CLSource.locate(fileName, caller), kernelName);
   }
 
   /**
-   * Does {@link #createKernel} with the source as text.
+   * Builds OpenCL C source and returns a new instance of the kernel with this name. While any
+   * kernel of the same text is open, its build is reused.
    *
    * @param programName what compiler messages call the source
    * @throws CLBuildException if it doesn't compile
@@ -302,7 +303,16 @@ public final class CLU implements AutoCloseable {
    * @throws CLException if there is no room
    */
   public ByteBuffer createPinnedMemory(int size) {
-    return NativeMemory.pinned(getCommandQueue(), size);
+    return openPinnedMemory(size).getBytes();
+  }
+
+  /**
+   * Returns {@code size} zero bytes of pinned host memory that the caller closes.
+   *
+   * @throws CLException if there is no room
+   */
+  public CLPinnedMemory openPinnedMemory(int size) {
+    return new CLPinnedMemory(getCommandQueue(), size);
   }
 
   /**
@@ -315,12 +325,12 @@ public final class CLU implements AutoCloseable {
     return new CLImage(getCommandQueue(), CLImage.Kind.IMAGE_2D, format, width, height, 1);
   }
 
-  /** Does {@link #createImage2D} for a 3D image. */
+  /** Returns a new 3D image of zeros, by the rules of {@link #createImage2D}. */
   public CLImage createImage3D(CLImageFormat format, int width, int height, int depth) {
     return new CLImage(getCommandQueue(), CLImage.Kind.IMAGE_3D, format, width, height, depth);
   }
 
-  /** Does {@link #createImage2D} for an array of 2D images. */
+  /** Returns a new array of 2D images of zeros, by the rules of {@link #createImage2D}. */
   public CLImage createImage2DArray(CLImageFormat format, int width, int height, int layers) {
     return new CLImage(
         getCommandQueue(), CLImage.Kind.IMAGE_2D_ARRAY, format, width, height, layers);
@@ -328,7 +338,15 @@ public final class CLU implements AutoCloseable {
 
   /** Returns the formats that images of {@code kind} may have; none if there are no images. */
   public List<CLImageFormat> getImageFormats(CLImage.Kind kind) {
-    return CLImage.formats(getContext(), kind);
+    return getImageFormats(kind, CLAccess.READ_WRITE);
+  }
+
+  /**
+   * Returns the formats in which kernels can use images of {@code kind} as {@code access} says. A
+   * device may read more formats than it can write, and an image in such a format is read-only.
+   */
+  public List<CLImageFormat> getImageFormats(CLImage.Kind kind, CLAccess access) {
+    return CLImage.formats(getContext(), kind, requireNonNull(access, "access"));
   }
 
   /**
@@ -364,7 +382,7 @@ public final class CLU implements AutoCloseable {
    *     it
    */
   public static void setKernelArgs(CLKernel kernel, @Nullable Object @Nullable ... args) {
-    requireNonNull(kernel, "kernel").setArgs(Arguments.orOneNull(args));
+    requireNonNull(kernel, "kernel").arguments.setAll(Arguments.orOneNull(args));
   }
 
   /**
@@ -385,7 +403,7 @@ public final class CLU implements AutoCloseable {
     }
   }
 
-  /** Does {@link #shutdown()}. */
+  /** Waits for queued work and gives up the device, exactly as {@link #shutdown()} does. */
   @Override
   public void close() {
     shutdown();
@@ -394,6 +412,11 @@ public final class CLU implements AutoCloseable {
   @Override
   public String toString() {
     return "CLU" + context.getDevices();
+  }
+
+  /** Returns the frame that called the public method which calls this. */
+  private static Optional<StackFrame> caller() {
+    return CALLERS.walk(frames -> frames.skip(2).findFirst());
   }
 
   private void requireOpen() {

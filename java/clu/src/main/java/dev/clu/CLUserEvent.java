@@ -2,6 +2,7 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.Handle;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,13 +11,14 @@ import org.jspecify.annotations.Nullable;
  * <p>Thread-safe: the first decision counts.
  */
 public final class CLUserEvent extends CLEvent {
-  CLUserEvent(CLContext context) {
-    super(context.handle.use(context, CLUserEvent::create));
+  /** {@code origin} is the place in the caller's code, which is logged if it holds a thread up. */
+  CLUserEvent(CLContext context, String origin) {
+    super(create(context.handle, origin));
   }
 
   /** Lets the commands that wait for it run. Returns false if it was already decided. */
   public boolean complete() {
-    return decide(handle.id, null);
+    return decide(handle, null);
   }
 
   /**
@@ -24,10 +26,10 @@ public final class CLUserEvent extends CLEvent {
    * queues. Returns false if it was already decided.
    */
   public boolean fail(String reason) {
-    return decide(handle.id, "a user event failed: " + requireNonNull(reason, "reason"));
+    return decide(handle, "a user event failed: " + requireNonNull(reason, "reason"));
   }
 
-  private static native long create(long context);
+  private static native long create(Handle context, String origin);
 
-  private native boolean decide(long event, @Nullable String failure);
+  private static native boolean decide(Handle event, @Nullable String failure);
 }

@@ -2,23 +2,19 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.ref.Reference;
-import java.util.Arrays;
-import java.util.List;
-import java.util.function.ToLongFunction;
+import dev.clu.internal.Handle;
+import dev.clu.internal.HostSpan;
 
-/** Turns elements into bytes for the commands besides launches. Each takes a queue's id. */
+/** Queues the commands on buffers, and markers. It checks elements, and turns them into bytes. */
 final class Commands {
   private Commands() {}
 
-  static CLEvent marker(long queue, boolean isBarrier, CLEvent... after) {
-    return submit(after, ids -> marker(queue, isBarrier, ids));
+  static CLEvent marker(Handle queue, boolean isBarrier, CLEvent... after) {
+    return new CLEvent(enqueueMarker(queue, isBarrier, CLEvent.handles(after)));
   }
 
-  private static native long marker(long queue, boolean isBarrier, long[] after);
-
   static CLEvent transfer(
-      long queue,
+      Handle queue,
       boolean isRead,
       CLBuffer<?> buffer,
       long offset,
@@ -29,51 +25,31 @@ final class Commands {
           "records move only in blocking reads and writes; use buffer.as(CLType.BYTE) here");
     }
     int width = buffer.getType().getSize();
-    long start = start(buffer, offset, host.count());
-    return submit(
-        after,
-        ids ->
-            transfer(
-                queue,
-                buffer.handle.id,
-                start,
-                isRead,
-                host.memory(),
-                host.isDirect(),
-                width,
-                host.from() * width,
-                host.count() * width,
-                ids),
-        buffer);
+    return new CLEvent(
+        enqueueTransfer(
+            queue,
+            buffer.handle,
+            firstByte(buffer, offset, host.count()),
+            isRead,
+            host.memory(),
+            host.isDirect(),
+            width,
+            host.from() * width,
+            host.count() * width,
+            CLEvent.handles(after)));
   }
-
-  private static native long transfer(
-      long queue,
-      long buffer,
-      long offset,
-      boolean isRead,
-      Object host,
-      boolean isDirect,
-      int width,
-      long from,
-      long size,
-      long[] after);
 
   static <A> CLEvent fill(
-      long queue, CLBuffer<A> buffer, long offset, long count, A pattern, CLEvent... after) {
-    long start = start(buffer, offset, count);
+      Handle queue, CLBuffer<A> buffer, long offset, long count, A pattern, CLEvent... after) {
+    long start = firstByte(buffer, offset, count);
     byte[] bytes = buffer.getType().encode(requireNonNull(pattern, "pattern"));
-    return submit(
-        after,
-        ids -> fill(queue, buffer.handle.id, start, buffer.getType().bytesIn(count), bytes, ids),
-        buffer);
+    long size = buffer.getType().bytesIn(count);
+    return new CLEvent(
+        enqueueFill(queue, buffer.handle, start, size, bytes, CLEvent.handles(after)));
   }
 
-  private static native long fill(
-      long queue, long buffer, long offset, long size, byte[] pattern, long[] after);
-
   static <A> CLEvent copy(
-      long queue,
+      Handle queue,
       CLBuffer<A> source,
       long from,
       CLBuffer<A> target,
@@ -81,57 +57,43 @@ final class Commands {
       long count,
       CLEvent... after) {
     int width = commonWidth(source, target);
-    long fromByte = start(source, from, count);
-    long toByte = start(target, to, count);
-    return submit(
-        after,
-        ids ->
-            copy(queue, source.handle.id, fromByte, target.handle.id, toByte, count * width, ids),
-        source,
-        target);
+    return new CLEvent(
+        enqueueCopy(
+            queue,
+            source.handle,
+            firstByte(source, from, count),
+            target.handle,
+            firstByte(target, to, count),
+            count * width,
+            CLEvent.handles(after)));
   }
 
-  private static native long copy(
-      long queue, long source, long from, long target, long to, long size, long[] after);
-
   static <A> CLEvent copyRect(
-      long queue,
+      Handle queue,
       CLBuffer<A> source,
       CLRect from,
       CLBuffer<A> target,
       CLRect to,
       CLEvent... after) {
     int width = commonWidth(source, target);
-    long[] size = from.sizeInBytes(width);
-    if (!Arrays.equals(size, to.sizeInBytes(width))) {
+    CLRect.Triple size = from.sizeInBytes(width);
+    if (!size.equals(to.sizeInBytes(width))) {
       throw new IllegalArgumentException(from + " and " + to + " differ in size");
     }
-    return submit(
-        after,
-        ids ->
-            copyRect(
-                queue,
-                source.handle.id,
-                from.placeInBytes(width),
-                target.handle.id,
-                to.placeInBytes(width),
-                size,
-                ids),
-        source,
-        target);
+    return new CLEvent(
+        enqueueCopyRect(
+            queue,
+            source.handle,
+            from.placeInBytes(width),
+            target.handle,
+            to.placeInBytes(width),
+            size,
+            CLEvent.handles(after)));
   }
 
-  private static native long copyRect(
-      long queue, long source, long[] from, long target, long[] to, long[] size, long[] after);
-
-  static long[] ids(List<? extends CLEvent> events) {
-    return events.stream()
-        .mapToLong(event -> requireNonNull(event, "an event to wait for").handle.id)
-        .toArray();
-  }
-
-  private static long start(CLBuffer<?> buffer, long offset, long count) {
-    CLBuffer.checkRange(offset, count, buffer.getLength(), "a buffer");
+  /** Returns where {@code count} elements at {@code offset} start, after checking that they fit. */
+  private static long firstByte(CLBuffer<?> buffer, long offset, long count) {
+    HostSpan.checkRange(offset, count, buffer.getLength(), "a buffer");
     return buffer.getType().bytesIn(offset);
   }
 
@@ -143,12 +105,32 @@ final class Commands {
     return source.getType().getSize();
   }
 
-  static CLEvent submit(CLEvent[] after, ToLongFunction<long[]> command, CLBuffer<?>... used) {
-    try {
-      return new CLEvent(command.applyAsLong(ids(Arrays.asList(after))));
-    } finally {
-      Reference.reachabilityFence(after);
-      Reference.reachabilityFence(used);
-    }
-  }
+  private static native long enqueueMarker(Handle queue, boolean isBarrier, Handle[] after);
+
+  private static native long enqueueTransfer(
+      Handle queue,
+      Handle buffer,
+      long offset,
+      boolean isRead,
+      Object host,
+      boolean isDirect,
+      int width,
+      long from,
+      long size,
+      Handle[] after);
+
+  private static native long enqueueFill(
+      Handle queue, Handle buffer, long offset, long size, byte[] pattern, Handle[] after);
+
+  private static native long enqueueCopy(
+      Handle queue, Handle source, long from, Handle target, long to, long size, Handle[] after);
+
+  private static native long enqueueCopyRect(
+      Handle queue,
+      Handle source,
+      CLRect.Placement from,
+      Handle target,
+      CLRect.Placement to,
+      CLRect.Triple size,
+      Handle[] after);
 }

@@ -111,7 +111,12 @@ class BuffersTest extends OnDevice {
     CLBuffer<float[]> buffer = clu.createMem(new float[2]);
     assertThatThrownBy(() -> buffer.read(IntBuffer.allocate(2)))
         .isInstanceOf(IllegalArgumentException.class)
-        .hasMessage("the buffer holds FLOAT elements, but the NIO buffer holds int");
+        .hasMessage(
+            "the buffer holds FLOAT elements, but the NIO buffer holds int; pass a FloatBuffer");
+    assertThatThrownBy(() -> clu.createMem(new long[1]).write(ByteBuffer.allocate(8)))
+        .hasMessageContainingAll("asLongBuffer()", "as(CLType.BYTE)");
+    assertThatThrownBy(() -> clu.createMem(new short[1]).write(CharBuffer.allocate(1)))
+        .hasMessageEndingWith("holds char; pass a ShortBuffer");
     assertThatThrownBy(() -> buffer.write(CharBuffer.allocate(2)))
         .isInstanceOf(IllegalArgumentException.class);
     assertThatThrownBy(() -> buffer.read(FloatBuffer.allocate(2).asReadOnlyBuffer()))

@@ -2,6 +2,10 @@ package dev.clu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.clu.internal.BaseType;
+import dev.clu.internal.PackedArguments;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -16,11 +20,14 @@ class HalfTest extends OnDevice {
   @Test
   void aFloatIsPackedAsAHalfForAHalfParameter() {
     // Few drivers compile a half parameter, so this looks at what they would be sent.
-    CLParameter[] half = {new CLParameter("h", "half", "half h", "PRIVATE", "HALF", 1, 2)};
-    Arguments arguments = new Arguments("k", half, new int[] {0, 16});
-    arguments.pack(0, 0.1f);
-    assertThat(arguments.block.getInt(4)).as("the size").isEqualTo(2);
-    assertThat(arguments.block.getShort(8)).isEqualTo((short) 0x2e66);
+    CLParameter half =
+        new CLParameter(
+            "h", "half", "half h", CLParameter.AddressSpace.PRIVATE, BaseType.HALF, 1, 2);
+    PackedArguments packed = new PackedArguments();
+    assertThat(ArgumentRule.of(half).pack(half, 0.1f, packed)).isTrue();
+    ByteBuffer bytes = ByteBuffer.wrap(packed.array()).order(ByteOrder.nativeOrder());
+    assertThat(bytes.getInt(4)).as("the size").isEqualTo(2);
+    assertThat(bytes.getShort(8)).isEqualTo((short) 0x2e66);
   }
 
   @Test

@@ -3,6 +3,9 @@ package dev.clu;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.clu.internal.Handle;
+import dev.clu.internal.PackedArguments;
+import java.lang.reflect.Method;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -56,14 +59,19 @@ class LaunchTest extends OnDevice {
   }
 
   @Test
-  void aPanicInTheNativeLibraryIsAnException() {
-    CLKernel saxpy = saxpy();
-    saxpy.setArg(0, 1f);
-    saxpy.arguments.block.putInt(0, 99);
-    assertThatThrownBy(() -> saxpy.setArg(0, 2f))
+  void aPanicInTheNativeLibraryIsAnException() throws ReflectiveOperationException {
+    PackedArguments packed = new PackedArguments();
+    packed.addLocal(8, false);
+    // The header now says that the count has one byte, which the native library can't read.
+    packed.array()[Integer.BYTES] = 1;
+    Method apply =
+        Arguments.class.getDeclaredMethod(
+            "apply", Handle.class, long.class, byte[].class, int.class);
+    apply.setAccessible(true);
+    assertThatThrownBy(() -> apply.invoke(null, saxpy().handle, 0, packed.array(), packed.size()))
+        .cause()
         .isInstanceOf(CLException.class)
-        .hasMessageContaining("CLU has a bug")
-        .hasMessageContaining("argument tag 99");
+        .hasMessageContaining("CLU has a bug");
     assertThat(Saxpy.run(clu)).containsExactly(12, 24);
   }
 

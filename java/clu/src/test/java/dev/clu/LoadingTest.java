@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.clu.internal.HostSystem;
+import dev.clu.internal.PrivateFolders;
 import java.io.File;
 import java.net.URL;
 import java.net.URLClassLoader;

@@ -54,6 +54,11 @@ class QueriesTest extends OnDevice {
     assertThatThrownBy(() -> device.getInfoLong(0x1005))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining("24 bytes");
+    for (int notText : new int[] {0x1005, 0x1002, 0x1000, 0x101F}) {
+      assertThatThrownBy(() -> device.getInfoString(notText))
+          .isInstanceOf(IllegalArgumentException.class)
+          .hasMessageContaining("not text");
+    }
     assertThatThrownBy(() -> device.getInfoString(7))
         .isInstanceOf(CLException.class)
         .hasMessageContaining("CL_INVALID_VALUE");
@@ -73,6 +78,9 @@ class QueriesTest extends OnDevice {
                     : 1;
           } catch (CLException e) {
             assertThat(e.getCode()).isNegative();
+          } catch (IllegalArgumentException e) {
+            assertThat(e).hasMessageEndingWith("are not text");
+            answered++;
           }
         }
       }
@@ -132,6 +140,6 @@ class QueriesTest extends OnDevice {
             new ChildJvm(folder, Reporter.class).onlyFake("broken;first,second").run().succeeded())
         .containsPattern("Vendor ID +\\(not available\\)")
         .contains("Device 1:1 second")
-        .endsWith("(not available)");
+        .containsPattern("Max samplers +\\(not available\\)\\s+Quirks +\\(none\\)$");
   }
 }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.clu.internal.Resources;
 import java.io.IOException;
 import java.lang.module.ModuleFinder;
 import java.net.URL;

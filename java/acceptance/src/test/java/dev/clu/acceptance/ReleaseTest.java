@@ -57,13 +57,16 @@ class ReleaseTest {
   private static Set<String> nativeMethods() throws Exception {
     Set<String> names = new TreeSet<>();
     try (FileSystem jar = FileSystems.newFileSystem(Project.published(".jar"));
-        Stream<Path> files = Files.list(jar.getPath("dev/clu"))) {
-      for (String type : Manual.matches("dev/clu/(\\w+)\\.class", files.toList().toString())) {
+        Stream<Path> files = Files.walk(jar.getPath("dev/clu"))) {
+      for (String type : Manual.matches("dev/clu/([\\w/]+)\\.class", files.toList().toString())) {
         Stream.of(
-                Class.forName("dev.clu." + type, false, CLU.class.getClassLoader())
+                Class.forName(
+                        "dev.clu." + type.replace('/', '.'), false, CLU.class.getClassLoader())
                     .getDeclaredMethods())
             .filter(method -> Modifier.isNative(method.getModifiers()))
-            .forEach(method -> names.add("Java_dev_clu_" + type + "_" + method.getName()));
+            .forEach(
+                method ->
+                    names.add("Java_dev_clu_" + type.replace('/', '_') + "_" + method.getName()));
       }
     }
     return names;
@@ -123,7 +126,7 @@ class ReleaseTest {
         .hasSameTextualContentAs(Project.ROOT.resolve("LICENSE"));
     assertThat(unpack(".jar", "META-INF/THIRD-PARTY-NOTICES.txt"))
         .content(UTF_8)
-        .contains("\njni-toolbox ", "\nopencl3 ", "\nwindows-sys ", "Apache License")
+        .contains("\njni-toolbox ", "\ncl3 ", "\nwindows-sys ", "Apache License")
         .doesNotContain("\nproptest ");
     assertThat(unpack("-sources.jar", "dev/clu/CLU.java")).isNotEmptyFile();
     assertThat(unpack("-sources.jar", "native/rust/core/src/lib.rs")).isNotEmptyFile();

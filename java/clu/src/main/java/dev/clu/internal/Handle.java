@@ -1,0 +1,60 @@
+package dev.clu.internal;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The id of one native object, which is released when this is closed or becomes unreachable.
+ *
+ * <p>Native methods take the handle itself, never the id. JNI then keeps it reachable for as long
+ * as the call needs it, so no caller has to.
+ */
+public final class Handle {
+  /** The native library reads this field. */
+  private final long id;
+
+  private final Collector.@Nullable Entry entry;
+  private volatile boolean isClosed;
+
+  /** Takes over an id that a native method has just returned. */
+  public Handle(long id) {
+    this.id = id;
+    entry = Collector.register(this, () -> release(id));
+  }
+
+  private Handle(long id, Collector.@Nullable Entry entry) {
+    this.id = id;
+    this.entry = entry;
+  }
+
+  /** Returns a handle for an object that lasts as long as the process, such as a device. */
+  public static Handle permanent(long id) {
+    return new Handle(id, null);
+  }
+
+  /** Returns the id. Whoever passes that on must keep this handle reachable meanwhile. */
+  public long id() {
+    return id;
+  }
+
+  /** Returns the driver's own handle of the object, for other bindings. */
+  public long driverAddress() {
+    return driverAddress(this);
+  }
+
+  private static native long driverAddress(Handle object);
+
+  /** Releases the object, without waiting for the device. Closing it again does nothing. */
+  public void close() {
+    isClosed = true;
+    if (entry != null) {
+      entry.release();
+    }
+  }
+
+  /** Returns whether {@link #close} has been called. */
+  public boolean isClosed() {
+    return isClosed;
+  }
+
+  private static native void release(long id);
+}

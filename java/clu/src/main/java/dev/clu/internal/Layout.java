@@ -1,0 +1,107 @@
+package dev.clu.internal;
+
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+
+/** How a Java value lies in a device's memory, by the rules of OpenCL C. */
+public interface Layout {
+  /** Returns its {@code sizeof}. */
+  int size();
+
+  /** Returns the number that its address must be a multiple of. */
+  int alignment();
+
+  /** Writes {@code value} at index {@code at}. */
+  void write(ByteBuffer bytes, int at, Object value);
+
+  /** Returns the value at index {@code at}. */
+  Object read(ByteBuffer bytes, int at);
+
+  /** A primitive number. */
+  record Scalar(Class<?> type, int size) implements Layout {
+    @Override
+    public int alignment() {
+      return size;
+    }
+
+    @Override
+    public void write(ByteBuffer bytes, int at, Object value) {
+      Number number = (Number) value;
+      if (type == float.class) {
+        bytes.putFloat(at, number.floatValue());
+      } else if (type == double.class) {
+        bytes.putDouble(at, number.doubleValue());
+      } else if (type == long.class) {
+        bytes.putLong(at, number.longValue());
+      } else if (type == int.class) {
+        bytes.putInt(at, number.intValue());
+      } else if (type == short.class) {
+        bytes.putShort(at, number.shortValue());
+      } else {
+        bytes.put(at, number.byteValue());
+      }
+    }
+
+    @Override
+    public Object read(ByteBuffer bytes, int at) {
+      if (type == float.class) {
+        return bytes.getFloat(at);
+      } else if (type == double.class) {
+        return bytes.getDouble(at);
+      } else if (type == long.class) {
+        return bytes.getLong(at);
+      } else if (type == int.class) {
+        return bytes.getInt(at);
+      } else if (type == short.class) {
+        return bytes.getShort(at);
+      }
+      return bytes.get(at);
+    }
+  }
+
+  /**
+   * A Java array that holds {@code count} vectors of {@code lanes} elements. A plain C array has
+   * one lane. A vector of three is as large and as aligned as one of four.
+   */
+  record Sequence(String name, Class<?> type, Layout element, int lanes, int count)
+      implements Layout {
+    private int stride() {
+      return element.size() * (lanes == 3 ? 4 : lanes);
+    }
+
+    private int offsetOf(int index) {
+      return index / lanes * stride() + index % lanes * element.size();
+    }
+
+    @Override
+    public int size() {
+      return Math.multiplyExact(stride(), count);
+    }
+
+    @Override
+    public int alignment() {
+      return lanes == 1 ? element.alignment() : stride();
+    }
+
+    @Override
+    public void write(ByteBuffer bytes, int at, Object value) {
+      int length = Array.getLength(value);
+      if (length != lanes * count) {
+        throw new IllegalArgumentException(
+            name + " must have " + lanes * count + " elements, but has " + length);
+      }
+      for (int i = 0; i < length; i++) {
+        element.write(bytes, at + offsetOf(i), Array.get(value, i));
+      }
+    }
+
+    @Override
+    public Object read(ByteBuffer bytes, int at) {
+      Object array = Array.newInstance(type, lanes * count);
+      for (int i = 0; i < lanes * count; i++) {
+        Array.set(array, i, element.read(bytes, at + offsetOf(i)));
+      }
+      return array;
+    }
+  }
+}

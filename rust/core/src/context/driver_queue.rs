@@ -1,0 +1,201 @@
+//! The driver's queues, and the one place where a command is handed to one.
+//!
+//! A [`DriverQueue`] knows only of commands that the driver has. It outlives the queue that the
+//! user closed for as long as those run, so that a read or the exit can still wait for them.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::device::Device;
+use crate::driver::cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+use crate::driver::{self, Event, Submission};
+use crate::sync::{Rank, RwLock};
+use crate::weak_set::WeakSet;
+
+static ALL: WeakSet<DriverQueues> = WeakSet::new();
+
+/// All of the driver's queues in one context.
+pub(crate) struct DriverQueues {
+    context: driver::Context,
+    members: WeakSet<DriverQueue>,
+    /// Shared while any command is being enqueued, and taken alone by [`Self::while_idle`]. It
+    /// exists only where a quirk needs that, so other drivers' launches take no lock here.
+    submissions: Option<RwLock<()>>,
+}
+
+impl DriverQueues {
+    pub(super) fn new(context: driver::Context, can_pause: bool) -> Arc<Self> {
+        let submissions = can_pause.then(|| RwLock::new(Rank::Submission, ()));
+        let queues = Arc::new(Self { context, members: WeakSet::new(), submissions });
+        ALL.insert(&queues);
+        queues
+    }
+
+    /// Returns every driver queue in the process.
+    pub(crate) fn everywhere() -> Vec<Arc<DriverQueue>> {
+        ALL.living().iter().flat_map(|queues| queues.living()).collect()
+    }
+
+    pub(super) fn context(&self) -> &driver::Context {
+        &self.context
+    }
+
+    pub(super) fn living(&self) -> Vec<Arc<DriverQueue>> {
+        self.members.living()
+    }
+
+    /// Creates a queue with these `CL_QUEUE_*` flags.
+    ///
+    /// # Safety
+    /// `device` is one of the context's.
+    pub(crate) unsafe fn create(
+        self: &Arc<Self>,
+        device: &Arc<Device>,
+        flags: u64,
+    ) -> Result<Arc<DriverQueue>> {
+        let queue = Arc::new(DriverQueue {
+            // SAFETY: the caller's promise.
+            handle: unsafe { driver::Queue::create(&self.context, device.id, flags) }?,
+            device: device.clone(),
+            is_in_order: flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0,
+            submitted: AtomicU64::new(0),
+            finished: AtomicU64::new(0),
+            siblings: self.clone(),
+        });
+        self.members.insert(&queue);
+        Ok(queue)
+    }
+
+    /// Runs `action` once the driver has ended all of the context's work, and holds off any more
+    /// until it returns.
+    pub(crate) fn while_idle<T>(&self, action: impl FnOnce() -> T) -> T {
+        let _paused = self.submissions.as_ref().map(RwLock::write);
+        // Work that has failed has ended too.
+        self.living().iter().for_each(|queue| drop(queue.finish()));
+        action()
+    }
+}
+
+/// One of the driver's queues.
+pub(crate) struct DriverQueue {
+    handle: driver::Queue,
+    pub(crate) device: Arc<Device>,
+    pub(crate) is_in_order: bool,
+    /// How many commands have been enqueued and not waited for on the spot.
+    submitted: AtomicU64,
+    /// How many of those are known to have ended.
+    finished: AtomicU64,
+    siblings: Arc<DriverQueues>,
+}
+
+impl DriverQueue {
+    pub(crate) fn address(&self) -> usize {
+        self.handle.address()
+    }
+
+    /// Enqueues a command that has no event.
+    #[inline]
+    pub(crate) fn submit(&self, command: impl FnOnce(Submission) -> Result<()>) -> Result<()> {
+        self.enter(|queue| queue.submit(command))?;
+        self.submitted.fetch_add(1, AcqRel);
+        Ok(())
+    }
+
+    /// Enqueues a command that waits for `after`, and returns its event. The queue is flushed, or
+    /// another queue or a poll could wait for that event for ever.
+    pub(crate) fn submit_with_event(
+        &self,
+        after: &[&Event],
+        command: impl FnOnce(Submission) -> Result<()>,
+    ) -> Result<Event> {
+        let event = self.enter(|queue| queue.submit_with_event(after, command))?;
+        self.submitted.fetch_add(1, AcqRel);
+        // The caller will free what the command uses, so it must not be left queued.
+        self.flush().inspect_err(|_| drop(event.wait_unchecked()))?;
+        Ok(event)
+    }
+
+    /// Enqueues a command that has ended when its call returns: a blocking read or map.
+    pub(crate) fn run_blocking<T>(
+        &self,
+        command: impl FnOnce(Submission) -> Result<T>,
+    ) -> Result<T> {
+        self.waiting(self.is_in_order, || self.enter(|queue| queue.submit(command)))
+    }
+
+    /// Enqueues a command and waits for its event, after which every queue sees its effect.
+    pub(crate) fn run(&self, command: impl FnOnce(Submission) -> Result<()>) -> Result<()> {
+        self.waiting(self.is_in_order, || {
+            self.enter(|queue| queue.submit_with_event(&[], command))?.wait()
+        })
+    }
+
+    pub(crate) fn flush(&self) -> Result<()> {
+        self.handle.flush()
+    }
+
+    /// Waits for every command that the driver has.
+    pub(crate) fn finish(&self) -> Result<()> {
+        self.waiting(true, || self.handle.finish())
+    }
+
+    /// Does [`Self::finish`], but stops waiting once `give_up` says so. `clFinish` can't be
+    /// interrupted, so this polls a marker first.
+    pub(crate) fn finish_unless(&self, give_up: &dyn Fn() -> bool) -> Result<()> {
+        const LONGEST_PAUSE: Duration = Duration::from_millis(1);
+        if !self.is_idle()
+            && let Ok(marker) = self.mark_end()
+        {
+            let mut pause = Duration::from_micros(10);
+            while !marker.has_ended() {
+                if give_up() {
+                    return Ok(());
+                }
+                thread::sleep(pause);
+                pause = LONGEST_PAUSE.min(2 * pause);
+            }
+        }
+        self.finish()
+    }
+
+    /// Returns an event that ends when all commands so far have.
+    pub(crate) fn mark_end(&self) -> Result<Event> {
+        let has_wait_lists = self.device.version >= 120;
+        let marker = self.enter(|queue| {
+            queue.submit_with_event(&[], |submission| match has_wait_lists {
+                // SAFETY: the device has OpenCL 1.2.
+                true => unsafe { submission.marker() },
+                false => submission.legacy_marker(),
+            })
+        })?;
+        self.flush()?;
+        Ok(marker)
+    }
+
+    /// Returns whether all of its commands are known to have ended, without asking the driver.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.finished.load(Acquire) >= self.submitted.load(Acquire)
+    }
+
+    /// Every enqueue call in the core is made inside this.
+    #[inline]
+    fn enter<T>(&self, enqueue: impl FnOnce(&driver::Queue) -> T) -> T {
+        let _shared = self.siblings.submissions.as_ref().map(RwLock::read);
+        enqueue(&self.handle)
+    }
+
+    /// Runs `wait`, and if that `covers_earlier` commands, notes that they have ended.
+    fn waiting<T>(&self, covers_earlier: bool, wait: impl FnOnce() -> Result<T>) -> Result<T> {
+        let earlier = self.submitted.load(Acquire);
+        let result = wait()?;
+        if covers_earlier {
+            self.finished.fetch_max(earlier, AcqRel);
+        }
+        Ok(result)
+    }
+}

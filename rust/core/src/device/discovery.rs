@@ -1,0 +1,105 @@
+//! Finds the installed drivers and their devices, once for the life of the process.
+
+use std::env;
+use std::ffi::OsString;
+use std::sync::{Arc, OnceLock};
+
+use anyhow::Result;
+
+use super::quirks::{self, Overrides};
+use super::{Device, Platform};
+use crate::driver::cl::{
+    CL_DEVICE_NOT_FOUND, CL_PLATFORM_NOT_FOUND_KHR, DLOPEN_RUNTIME_LOAD_FAILED,
+};
+use crate::driver::{PlatformId, signals, status};
+use crate::error::Fault;
+use crate::fail;
+
+/// Names drivers for the loader. Some loaders cut it apart in place, which a child would inherit.
+const DRIVER_LIST: &str = "OCL_ICD_FILENAMES";
+
+static INSTALLATION: OnceLock<Installation> = OnceLock::new();
+
+#[derive(Default)]
+struct Installation {
+    platforms: Vec<Arc<Platform>>,
+    devices: Vec<Arc<Device>>,
+    /// The status that listing the platforms failed with.
+    failure: Option<i32>,
+    /// The value of [`DRIVER_LIST`] before the loader read it.
+    driver_list: Option<OsString>,
+}
+
+/// Loads the drivers, unless that has been done. With `guard_signals`, they are kept from
+/// replacing the process's signal handlers.
+pub fn load_drivers(guard_signals: bool, forced: &Overrides) {
+    INSTALLATION.get_or_init(|| discover(guard_signals, forced));
+}
+
+fn installation() -> &'static Installation {
+    INSTALLATION.get_or_init(|| discover(true, &Overrides::default()))
+}
+
+/// Returns every platform, in the loader's order.
+pub fn platforms() -> &'static [Arc<Platform>] {
+    &installation().platforms
+}
+
+/// Returns every device of every platform.
+pub fn devices() -> impl Iterator<Item = &'static Arc<Device>> {
+    installation().devices.iter()
+}
+
+/// Returns a platform's devices, in the driver's order. A broken driver has none.
+pub fn devices_of(platform: &Platform) -> impl Iterator<Item = &'static Arc<Device>> {
+    devices().filter(|device| device.platform.index == platform.index)
+}
+
+/// Returns the variable that a child process needs in order to find the same drivers.
+pub(crate) fn child_environment() -> Option<(&'static str, &'static OsString)> {
+    installation().driver_list.as_ref().map(|list| (DRIVER_LIST, list))
+}
+
+/// Fails, saying what to install, if there is no device at all.
+pub fn require_devices() -> Result<()> {
+    let Installation { platforms, devices, failure, .. } = installation();
+    let (code, problem) = match failure.unwrap_or(CL_PLATFORM_NOT_FOUND_KHR) {
+        _ if !devices.is_empty() => return Ok(()),
+        _ if !platforms.is_empty() => {
+            let names: Vec<_> = platforms.iter().map(|platform| platform.name.as_str()).collect();
+            let problem =
+                format!("no OpenCL driver has a device (installed: {})", names.join(", "));
+            (CL_DEVICE_NOT_FOUND, problem)
+        }
+        code @ (DLOPEN_RUNTIME_LOAD_FAILED | CL_PLATFORM_NOT_FOUND_KHR) => {
+            (code, status::explanation(code).to_owned())
+        }
+        code => {
+            (code, format!("listing the OpenCL drivers failed with {}", status::describe(code)))
+        }
+    };
+    fail!(Unavailable(code), "{problem}. {}", quirks::installation::advice())
+}
+
+fn discover(guard_signals: bool, forced: &Overrides) -> Installation {
+    let driver_list = env::var_os(DRIVER_LIST);
+    quirks::environment::choose_loader();
+    let found = if guard_signals { signals::guarding(|| list(forced)) } else { list(forced) };
+    Installation { driver_list, ..found }
+}
+
+fn list(forced: &Overrides) -> Installation {
+    let mut found = Installation::default();
+    let ids = PlatformId::all().inspect_err(|error| found.failure = Fault::code_of(error));
+    for (index, id) in ids.unwrap_or_default().into_iter().enumerate() {
+        let platform = Arc::new(Platform::describe(index, id));
+        let ids = id.devices().inspect_err(|error| {
+            log::warn!("{} can't list its devices: {error}", platform.name);
+        });
+        for (index, id) in ids.unwrap_or_default().into_iter().enumerate() {
+            found.devices.push(Arc::new(Device::describe(&platform, index, id, forced)));
+        }
+        found.platforms.push(platform);
+    }
+    found
+}

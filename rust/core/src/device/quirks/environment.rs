@@ -1,0 +1,26 @@
+//! The environment variables through which particular drivers and tools change what CLU must do.
+
+use std::env;
+use std::ffi::OsString;
+
+/// Returns the options that drivers add to every build, which a cached binary depends on.
+pub(crate) fn added_build_options() -> [Option<OsString>; 3] {
+    ["POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"]
+        .map(env::var_os)
+}
+
+/// Makes CLU use the OpenCL library that the `oclgrind` command preloads, if it runs under that.
+/// Opening the usual loader beside it would mix the two, and crash.
+pub(crate) fn choose_loader() {
+    const LOADER: &str = "OPENCL_DYLIB_PATH";
+    let preloaded = env::var("LD_PRELOAD").unwrap_or_default();
+    if let Some(library) =
+        preloaded.split([':', ' ']).find(|library| library.contains("liboclgrind-rt."))
+        && env::var_os(LOADER).is_none()
+    {
+        // SAFETY: the variable is the only way to choose the library. Setting it could race a native
+        // thread that reads the environment; that is risked only under this debugger, in place of a
+        // sure crash.
+        unsafe { env::set_var(LOADER, library) };
+    }
+}

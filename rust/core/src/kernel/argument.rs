@@ -1,0 +1,137 @@
+//! A kernel argument, as it is given and as the kernel remembers it.
+
+use std::sync::{Arc, Weak};
+
+use anyhow::Result;
+use smallvec::SmallVec;
+
+use crate::context::Context;
+use crate::driver;
+use crate::memory::{Allocation, Buffer, Image, Sampler};
+
+/// What a parameter is set to.
+#[derive(Clone)]
+pub enum Argument {
+    /// The bytes of a scalar, vector or struct.
+    Value(SmallVec<[u8; 16]>),
+    /// A null pointer.
+    Null,
+    /// A pointer to a buffer.
+    Buffer(Arc<Buffer>),
+    /// An image.
+    Image(Arc<Image>),
+    /// A sampler.
+    Sampler(Arc<Sampler>),
+    /// Bytes of local memory for each work-group.
+    Local(u64),
+    /// Bytes of local memory for each work-item.
+    LocalPerItem(u64),
+}
+
+impl Argument {
+    /// Returns an argument that passes `bytes` by value.
+    #[inline]
+    pub fn value(bytes: &[u8]) -> Self {
+        Self::Value(SmallVec::from_slice(bytes))
+    }
+
+    #[inline]
+    pub(super) fn allocation(&self) -> Option<&Allocation> {
+        match self {
+            Self::Buffer(buffer) => Some(&buffer.allocation),
+            Self::Image(image) => Some(&image.allocation),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn context(&self) -> Option<&Arc<Context>> {
+        match self {
+            Self::Sampler(sampler) => Some(&sampler.context),
+            _ => self.allocation().map(Allocation::context),
+        }
+    }
+
+    /// Gives it to the driver.
+    ///
+    /// # Safety
+    /// The caller holds the kernel's lock, and the argument suits the parameter.
+    #[inline]
+    pub(super) unsafe fn send(&self, kernel: &driver::Kernel, index: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self {
+                Self::Value(bytes) => kernel.set_value(index, bytes),
+                Self::Null => kernel.set_memory(index, None),
+                Self::Buffer(buffer) => kernel.set_memory(index, buffer.handle()),
+                Self::Image(image) => kernel.set_memory(index, image.allocation.handle()),
+                Self::Sampler(sampler) => kernel.set_sampler(index, &sampler.handle),
+                // OpenCL refuses a size of 0. A size past the device's limit is refused at launch.
+                Self::Local(bytes) => {
+                    kernel.set_local(index, (*bytes).clamp(1, u32::MAX.into()) as usize)
+                }
+                // The size is known only at launch.
+                Self::LocalPerItem(_) => Ok(()),
+            }
+        }
+    }
+}
+
+/// What a parameter was last set to. It keeps no object alive, so closing a buffer frees it.
+#[derive(Clone, Default)]
+pub(super) enum Remembered {
+    #[default]
+    Unset,
+    Value(SmallVec<[u8; 16]>),
+    Null,
+    Buffer(Weak<Buffer>),
+    Image(Weak<Image>),
+    Sampler(Weak<Sampler>),
+    Local(u64),
+    LocalPerItem(u64),
+}
+
+impl Remembered {
+    #[inline]
+    pub(super) fn of(argument: &Argument) -> Self {
+        match argument {
+            Argument::Value(bytes) => Self::Value(SmallVec::from_slice(bytes)),
+            Argument::Null => Self::Null,
+            Argument::Buffer(buffer) => Self::Buffer(Arc::downgrade(buffer)),
+            Argument::Image(image) => Self::Image(Arc::downgrade(image)),
+            Argument::Sampler(sampler) => Self::Sampler(Arc::downgrade(sampler)),
+            Argument::Local(bytes) => Self::Local(*bytes),
+            Argument::LocalPerItem(bytes) => Self::LocalPerItem(*bytes),
+        }
+    }
+
+    /// A weak reference keeps an address from being reused, so addresses can be compared.
+    #[inline]
+    pub(super) fn is(&self, argument: &Argument) -> bool {
+        match (self, argument) {
+            (Self::Value(old), Argument::Value(new)) => old == new,
+            (Self::Null, Argument::Null) => true,
+            (Self::Buffer(old), Argument::Buffer(new)) => old.as_ptr() == Arc::as_ptr(new),
+            (Self::Image(old), Argument::Image(new)) => old.as_ptr() == Arc::as_ptr(new),
+            (Self::Sampler(old), Argument::Sampler(new)) => old.as_ptr() == Arc::as_ptr(new),
+            (Self::Local(old), Argument::Local(new))
+            | (Self::LocalPerItem(old), Argument::LocalPerItem(new)) => old == new,
+            _ => false,
+        }
+    }
+
+    /// Returns the argument again, or None if it is unset or its object has been dropped.
+    #[inline]
+    pub(super) fn recall(&self) -> Option<Argument> {
+        Some(match self {
+            Self::Unset => return None,
+            Self::Value(bytes) => Argument::value(bytes),
+            Self::Null => Argument::Null,
+            Self::Buffer(buffer) => Argument::Buffer(buffer.upgrade()?),
+            Self::Image(image) => Argument::Image(image.upgrade()?),
+            Self::Sampler(sampler) => Argument::Sampler(sampler.upgrade()?),
+            Self::Local(bytes) => Argument::Local(*bytes),
+            Self::LocalPerItem(bytes) => Argument::LocalPerItem(*bytes),
+        })
+    }
+}

@@ -1,0 +1,190 @@
+//! One of the driver's memory objects, and the bookkeeping that buffers and images share.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock, Weak};
+
+use anyhow::{Context as _, Result};
+
+use super::Access;
+use super::host_block::HostBlock;
+use crate::census::{Counted, Kind};
+use crate::context::{Context, DriverQueue};
+use crate::device::budget::Claim;
+use crate::driver::Memory;
+use crate::driver::cl::{CL_MAP_READ, CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION};
+use crate::fail;
+use crate::queue::{Queue, QueueSet};
+use crate::scheduler::Unreported;
+use crate::sync::{Mutex, Rank};
+
+/// An allocation smaller than this stops counting against its device as soon as it is dropped.
+const NEGLIGIBLE_SIZE: u64 = 16 << 10;
+
+/// Sub-buffers by their first byte, each with its end.
+pub(super) type KeptSlices = BTreeMap<usize, (usize, Arc<Memory>)>;
+
+/// What the driver and the host hold for an allocation. An empty one has nothing, since OpenCL
+/// doesn't allow it.
+#[derive(Default)]
+pub(super) struct Storage {
+    pub(super) memory: Option<Memory>,
+    /// The host's memory behind it, if CLU allocated that. The driver keeps it alive.
+    pub(super) host_block: Weak<HostBlock>,
+    /// Its share of the device, unless another binding made it.
+    pub(super) claim: Option<Claim>,
+}
+
+/// A buffer's or an image's memory.
+pub(crate) struct Allocation {
+    storage: Storage,
+    size: u64,
+    /// The queue that carries its blocking commands.
+    home: Arc<Queue>,
+    /// The other queues that have been given work on it.
+    other_queues: QueueSet,
+    /// The launches that should have written to it, and were cancelled.
+    pub(crate) unreported: Arc<Unreported>,
+    /// The slices that must live as long as it does; see [`super::slices`].
+    pub(super) kept_slices: Mutex<KeptSlices>,
+    /// Where it lies in the host's memory, once a slice has had to ask the driver.
+    pub(super) mapped_address: OnceLock<usize>,
+    /// Held from a map to its unmap. Some drivers tell mappings apart by address alone, so one
+    /// thread's unmap can free what another's map is about to return.
+    pub(super) mapping_lock: Mutex<()>,
+    /// Whether the caller has it mapped, in which case it takes no other work.
+    pub(super) is_mapped: AtomicBool,
+    _counted: Option<Counted>,
+}
+
+impl Allocation {
+    pub(super) fn new(home: &Arc<Queue>, kind: Kind, size: u64, storage: Storage) -> Self {
+        Self {
+            _counted: storage.memory.as_ref().map(|_| Counted::new(kind)),
+            storage,
+            size,
+            home: home.clone(),
+            other_queues: QueueSet::new(),
+            unreported: Unreported::new(),
+            kept_slices: Mutex::new(Rank::Slices, KeptSlices::new()),
+            mapped_address: OnceLock::new(),
+            mapping_lock: Mutex::new(Rank::Mapping, ()),
+            is_mapped: false.into(),
+        }
+    }
+
+    /// Claims `size` bytes of the device of `home` for `allocate`.
+    pub(super) fn with_claim<T>(
+        home: &Queue,
+        size: u64,
+        allocate: impl FnOnce(Claim) -> Result<T>,
+    ) -> Result<T> {
+        let budget = &home.device().budget;
+        // Held commands keep closed buffers alive, and the budget can't tell those from open ones.
+        if budget.is_tight(size) {
+            home.context().scheduler.settle(&|| false);
+        }
+        budget.with_claim(size, allocate)
+    }
+
+    /// Returns the driver's object, or None if the allocation is empty.
+    #[inline]
+    pub(crate) fn handle(&self) -> Option<&Memory> {
+        self.storage.memory.as_ref()
+    }
+
+    /// Returns the driver's object, for a command on a range that isn't empty.
+    pub(super) fn memory(&self) -> Result<&Memory> {
+        self.handle().context("a command was made for an empty buffer")
+    }
+
+    pub(super) fn host_block(&self) -> Option<Arc<HostBlock>> {
+        self.storage.host_block.upgrade()
+    }
+
+    #[inline]
+    pub(crate) fn home(&self) -> &Arc<Queue> {
+        &self.home
+    }
+
+    #[inline]
+    pub(crate) fn context(&self) -> &Arc<Context> {
+        self.home.context()
+    }
+
+    /// Notes that `queue` is about to be given work on it. Returns false if it is mapped.
+    #[inline]
+    pub(crate) fn note_use(&self, queue: &Arc<Queue>) -> bool {
+        if !Arc::ptr_eq(queue, &self.home) {
+            self.other_queues.insert(queue);
+        }
+        !self.is_mapped.load(Relaxed)
+    }
+
+    /// Checks that `queue` may be given work on it, and notes that it is. Messages call it `noun`.
+    pub(super) fn use_on(&self, queue: &Arc<Queue>, noun: &str) -> Result<()> {
+        if !Arc::ptr_eq(queue.context(), self.context()) {
+            fail!(Argument, "the {noun} belongs to another context");
+        }
+        if !self.note_use(queue) {
+            fail!(State, "the {noun} is mapped; close the mapping first");
+        }
+        Ok(())
+    }
+
+    /// Waits until a command that the home queue's driver is given would come after all work on the
+    /// allocation. Fails if a launch that should have come before was cancelled.
+    pub(super) fn wait_for_queued_work(&self) -> Result<()> {
+        self.other_queues.finish()?;
+        self.home.drain()?;
+        self.unreported.report_all()
+    }
+
+    /// Maps `range` and waits. With [`Access::WriteOnly`], the old contents may be gone.
+    ///
+    /// # Safety
+    /// The range is inside the allocation and not empty, and the caller holds `mapping_lock`.
+    pub(super) unsafe fn map(
+        &self,
+        queue: &DriverQueue,
+        range: Range<usize>,
+        access: Access,
+    ) -> Result<*mut u8> {
+        let flags = match access {
+            Access::ReadOnly => CL_MAP_READ,
+            Access::WriteOnly if queue.device.version >= 120 => CL_MAP_WRITE_INVALIDATE_REGION,
+            _ => CL_MAP_READ | CL_MAP_WRITE,
+        };
+        let memory = self.memory()?;
+        // SAFETY: the caller's promise.
+        queue.run_blocking(|submission| unsafe { submission.map_buffer(memory, range, flags) })
+    }
+
+    /// Ends a mapping, and waits until every queue can see what was written to it.
+    ///
+    /// # Safety
+    /// `start` is what [`Self::map`] returned, and this is the only call for that mapping.
+    pub(super) unsafe fn unmap(&self, queue: &DriverQueue, start: *mut u8) -> Result<()> {
+        let memory = self.memory()?;
+        // SAFETY: the caller's promise.
+        queue.run(|submission| unsafe { submission.unmap(memory, start) })
+    }
+}
+
+impl Drop for Allocation {
+    /// The driver can't free the memory before the work on it has ended, so until then it still
+    /// counts against the device. Kept slices must not be released before that either.
+    fn drop(&mut self) {
+        let slices = std::mem::take(self.kept_slices.get_mut());
+        if self.size >= NEGLIGIBLE_SIZE || !slices.is_empty() {
+            let Storage { memory, claim, .. } = std::mem::take(&mut self.storage);
+            let mut queues = self.other_queues.driver_queues();
+            queues.push(self.home.driver.clone());
+            // A tuple is dropped from first to last.
+            let remains = (slices, memory, claim.map(Claim::closing));
+            self.context().reaper.drop_after_work(queues, remains);
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! A range of bytes in a device's memory.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::allocation::{Allocation, Storage};
+use super::host::{Direction, HostMemory};
+use super::host_block::HostBlock;
+use super::transfer::Transfer;
+use super::{Access, slices};
+use crate::census::{Counted, Kind};
+use crate::context::Context;
+use crate::driver::Memory;
+use crate::driver::cl::{CL_MEM_CONTEXT, CL_MEM_OBJECT_BUFFER, CL_MEM_SIZE, CL_MEM_TYPE};
+use crate::fail;
+use crate::queue::Queue;
+
+/// What a new buffer starts with.
+pub enum Contents<'a> {
+    /// Anything, as for scratch memory. No command is run, so a driver that allocates at first use
+    /// may report a lack of memory only then.
+    Undefined(u64),
+    /// This many zero bytes.
+    Zeros(u64),
+    /// A copy of the host's memory.
+    Copy(&'a mut dyn HostMemory),
+}
+
+/// A range of an allocation, which is freed once all of its buffers are dropped and the work on it
+/// has ended.
+pub struct Buffer {
+    /// What kernels are given for a range that is neither empty nor the whole.
+    slice: Option<(Arc<Memory>, Counted)>,
+    range: Range<usize>,
+    pub(crate) allocation: Arc<Allocation>,
+}
+
+impl Buffer {
+    /// Creates a buffer whose blocking commands go to `home`. It doesn't wait for queued work,
+    /// unless the device is short of memory.
+    pub fn create(home: &Arc<Queue>, access: Access, mut contents: Contents) -> Result<Arc<Self>> {
+        let size = match &contents {
+            Contents::Undefined(size) | Contents::Zeros(size) => *size,
+            Contents::Copy(host) => host.size() as u64,
+        };
+        Allocation::with_claim(home, size, |claim| {
+            // The claim has shown that the size fits.
+            let (context, size, flags) = (home.context(), size as usize, access.memory_flags());
+            let whole =
+                |storage| Self::whole(home, size, Storage { claim: Some(claim), ..storage });
+            if size == 0 {
+                return Ok(whole(Storage::default()));
+            }
+            if let Some(storage) = host_storage(context, flags, size, &mut contents)? {
+                return Ok(whole(storage));
+            }
+            let memory = Some(Memory::buffer(context.handle(), flags, size)?);
+            let buffer = whole(Storage { memory, ..Storage::default() });
+            buffer.initialise(contents)?;
+            Ok(buffer)
+        })
+    }
+
+    /// Shares a buffer that another binding made.
+    ///
+    /// # Safety
+    /// `address` is 0 or a live `cl_mem`.
+    pub unsafe fn wrap(home: &Arc<Queue>, address: usize) -> Result<Arc<Self>> {
+        if address == 0 {
+            fail!(Argument, "the cl_mem is null");
+        }
+        // SAFETY: the caller's promise.
+        let memory = unsafe { Memory::retain(address) }?;
+        let number = |property| memory.info(property)?.number();
+        if number(CL_MEM_CONTEXT)? != home.context().address() as u64
+            || number(CL_MEM_TYPE)? != u64::from(CL_MEM_OBJECT_BUFFER)
+        {
+            fail!(Argument, "the cl_mem is not a buffer of this context");
+        }
+        let size = number(CL_MEM_SIZE)? as usize;
+        Ok(Self::whole(home, size, Storage { memory: Some(memory), ..Storage::default() }))
+    }
+
+    fn whole(home: &Arc<Queue>, size: usize, storage: Storage) -> Arc<Self> {
+        let allocation = Arc::new(Allocation::new(home, Kind::Buffer, size as u64, storage));
+        Arc::new(Self { slice: None, range: 0..size, allocation })
+    }
+
+    /// Fills a new buffer that isn't empty, and waits, since any queue may be the first to use it.
+    fn initialise(&self, contents: Contents) -> Result<()> {
+        let context = self.allocation.context();
+        let write = |host: &mut dyn HostMemory| {
+            let queue = context.utility_queue()?;
+            // SAFETY: the host's memory is as large as the buffer.
+            unsafe { Transfer::new(queue, &self.allocation, 0, Direction::ToDevice) }.run(host)
+        };
+        match contents {
+            Contents::Undefined(_) => Ok(()),
+            Contents::Copy(host) => write(host),
+            Contents::Zeros(_) if context.devices()[0].version < 120 => {
+                write(&mut vec![0; self.size()].as_mut_slice())
+            }
+            Contents::Zeros(_) => {
+                // The widest pattern that divides the size is the fastest.
+                let pattern = &[0; 16][..1 << self.size().trailing_zeros().min(4)];
+                let memory = self.allocation.memory()?;
+                // SAFETY: the version has been checked, and the pattern divides the range.
+                context.utility_queue()?.run(|submission| unsafe {
+                    submission.fill_buffer(memory, self.range.clone(), pattern)
+                })
+            }
+        }
+    }
+
+    /// Returns a buffer over part of the same memory.
+    pub fn slice(&self, offset: usize, size: usize) -> Result<Arc<Self>> {
+        let range = self.locate(offset, size)?;
+        let memory = match &self.slice {
+            _ if range.is_empty() => None,
+            same if range == self.range => same.as_ref().map(|(memory, _)| memory.clone()),
+            // SAFETY: the range has been checked.
+            _ => Some(unsafe { slices::create(&self.allocation, range.clone()) }?),
+        };
+        let slice = memory.map(|memory| (memory, Counted::new(Kind::Buffer)));
+        Ok(Arc::new(Self { slice, range, allocation: self.allocation.clone() }))
+    }
+
+    /// Returns its size in bytes.
+    pub fn size(&self) -> usize {
+        self.range.len()
+    }
+
+    /// Returns the queue that carries its blocking commands.
+    pub fn home(&self) -> &Arc<Queue> {
+        self.allocation.home()
+    }
+
+    /// Returns its `cl_mem`, for other bindings; 0 if it is empty.
+    pub fn address(&self) -> usize {
+        self.handle().map_or(0, Memory::address)
+    }
+
+    /// Moves the bytes from `offset` on to or from `host`, after all work queued on the buffer.
+    pub fn transfer(
+        &self,
+        direction: Direction,
+        offset: usize,
+        host: &mut dyn HostMemory,
+    ) -> Result<()> {
+        let range = self.use_on(self.home(), offset, host.size())?;
+        self.wait_for_queued_work()?;
+        let queue = &self.home().driver;
+        // SAFETY: the range has been checked.
+        unsafe { Transfer::new(queue, &self.allocation, range.start, direction) }.run(host)
+    }
+
+    /// Waits until a command on its [home queue](Self::home) would come after all work on it.
+    pub fn wait_for_queued_work(&self) -> Result<()> {
+        self.allocation.wait_for_queued_work()
+    }
+
+    /// Returns what a kernel is given. For an empty buffer that is the null pointer.
+    #[inline]
+    pub(crate) fn handle(&self) -> Option<&Memory> {
+        match &self.slice {
+            Some((memory, _)) => Some(memory),
+            None => self.allocation.handle().filter(|_| !self.range.is_empty()),
+        }
+    }
+
+    /// Checks that `queue` may be given work on these bytes, notes that it is, and returns where
+    /// they lie in the allocation.
+    pub(super) fn use_on(
+        &self,
+        queue: &Arc<Queue>,
+        offset: usize,
+        size: usize,
+    ) -> Result<Range<usize>> {
+        let range = self.locate(offset, size)?;
+        self.allocation.use_on(queue, "buffer")?;
+        Ok(range)
+    }
+
+    fn locate(&self, offset: usize, size: usize) -> Result<Range<usize>> {
+        let length = self.size();
+        if offset.checked_add(size).is_none_or(|end| end > length) {
+            fail!(
+                Bounds,
+                "{size} bytes at offset {offset} don't fit in a buffer of {length} bytes"
+            );
+        }
+        Ok(self.range.start + offset..self.range.start + offset + size)
+    }
+}
+
+/// Returns a buffer over a host block with `contents` in it, or None if the driver must allocate:
+/// for a device with memory of its own, or if it can't say when it is done with the block.
+fn host_storage(
+    context: &Context,
+    flags: u64,
+    size: usize,
+    contents: &mut Contents,
+) -> Result<Option<Storage>> {
+    if !context.is_on_host() || context.require_version(110, "").is_err() {
+        return Ok(None);
+    }
+    let alignment = context.devices().iter().map(|device| device.base_alignment).max();
+    let block = Arc::new(HostBlock::zeroed(size, alignment.unwrap_or(1))?);
+    if let Contents::Copy(host) = contents {
+        // SAFETY: the block is new, so nothing else can see it.
+        host.exchange(Direction::ToDevice, 0, unsafe { &mut *block.bytes() })?;
+    }
+    // SAFETY: either the driver keeps the block, or the unused buffer is dropped before `block` is.
+    unsafe {
+        let memory = Memory::buffer_over(context.handle(), flags, block.bytes())?;
+        let is_kept = memory.keep_until_destroyed(Tenancy(block.clone())).is_ok();
+        let host_block = Arc::downgrade(&block);
+        Ok(is_kept.then_some(Storage { memory: Some(memory), host_block, claim: None }))
+    }
+}
+
+/// The driver's hold on a host block.
+struct Tenancy(Arc<HostBlock>);
+
+impl Drop for Tenancy {
+    /// What still holds the block is the view of a closed mapping, which needs no contents.
+    fn drop(&mut self) {
+        if Arc::strong_count(&self.0) > 1 {
+            self.0.discard();
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The host's side of a transfer.
+//!
+//! A Java array stays in place only while the garbage collector is held off, which must never last
+//! through a wait for the device. So the driver never sees an array: it works on memory that doesn't
+//! move, and the array is touched just for the copy from or to there.
+
+use std::sync::Arc;
+use std::{iter, thread};
+
+use anyhow::Result;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use crate::sync::{Mutex, Rank};
+
+/// Copies from this size on are shared among threads.
+const PARALLEL_SIZE: usize = 1 << 20;
+/// What a thread copies at a time.
+const PART_SIZE: usize = 256 << 10;
+/// Beyond this many threads, memory is the limit.
+const MAX_THREADS: usize = 12;
+
+/// The threads that help with large copies: None until asked for, and then None if there are none.
+static COPY_THREADS: Mutex<Option<Option<Arc<ThreadPool>>>> = Mutex::new(Rank::Leaf, None);
+
+/// Which way a transfer goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// A read.
+    ToHost,
+    /// A write.
+    ToDevice,
+}
+
+/// Memory on the host that a transfer reads or fills.
+pub trait HostMemory {
+    /// Returns its size in bytes.
+    fn size(&self) -> usize;
+
+    /// Returns the bytes, if they stay in place however long the driver takes.
+    fn fixed(&mut self) -> Option<&mut [u8]>;
+
+    /// Copies between its bytes from `at` on and `piece`, which is the device's side.
+    fn exchange(&mut self, direction: Direction, at: usize, piece: &mut [u8]) -> Result<()>;
+}
+
+impl HostMemory for &mut [u8] {
+    fn size(&self) -> usize {
+        self.len()
+    }
+
+    fn fixed(&mut self) -> Option<&mut [u8]> {
+        Some(self)
+    }
+
+    fn exchange(&mut self, direction: Direction, at: usize, piece: &mut [u8]) -> Result<()> {
+        let bytes = &mut self[at..at + piece.len()];
+        match direction {
+            Direction::ToHost => copy(piece, bytes),
+            Direction::ToDevice => copy(bytes, piece),
+        }
+        Ok(())
+    }
+}
+
+/// The host's side of an asynchronous transfer, which outlasts the call that queues it.
+pub enum Loan {
+    /// Memory that the driver can be given as it is.
+    Fixed(FixedMemory),
+    /// Memory of this size that can be reached only for a moment at a time.
+    Movable(usize, Lender),
+}
+
+/// Lends movable memory to a transfer, on whichever thread comes to run that.
+pub type Lender =
+    Box<dyn FnOnce(&mut dyn FnMut(&mut dyn HostMemory) -> Result<()>) -> Result<()> + Send>;
+
+/// Memory that stays in place for as long as this lives.
+pub struct FixedMemory {
+    pub(super) bytes: *mut [u8],
+    _owner: Box<dyn Send>,
+}
+
+// SAFETY: the memory belongs to no thread, and its owner may be sent.
+unsafe impl Send for FixedMemory {}
+
+impl FixedMemory {
+    /// # Safety
+    /// `bytes` stays valid until `owner` is dropped, which may happen on any thread.
+    pub unsafe fn new(bytes: *mut [u8], owner: impl Send + 'static) -> Self {
+        Self { bytes, _owner: Box::new(owner) }
+    }
+}
+
+impl Loan {
+    pub(super) fn size(&self) -> usize {
+        match self {
+            Self::Fixed(memory) => memory.bytes.len(),
+            Self::Movable(size, _) => *size,
+        }
+    }
+
+    /// Lets a blocking `transfer` use the memory.
+    pub(super) fn lend(
+        self,
+        mut transfer: impl FnMut(&mut dyn HostMemory) -> Result<()>,
+    ) -> Result<()> {
+        match self {
+            // SAFETY: `memory` keeps the bytes valid until this arm ends.
+            Self::Fixed(memory) => transfer(&mut unsafe { &mut *memory.bytes }),
+            Self::Movable(_, lender) => lender(&mut transfer),
+        }
+    }
+}
+
+/// Has `device` fill or drain `piece`, which stands for the host's bytes from `at` on.
+pub(super) fn through_piece(
+    direction: Direction,
+    host: &mut dyn HostMemory,
+    at: usize,
+    piece: &mut [u8],
+    device: impl FnOnce(&mut [u8]) -> Result<()>,
+) -> Result<()> {
+    match direction {
+        Direction::ToHost => device(piece).and_then(|()| host.exchange(direction, at, piece)),
+        Direction::ToDevice => host.exchange(direction, at, piece).and_then(|()| device(piece)),
+    }
+}
+
+/// Copies bytes, on several threads if there are many: one core can't keep up with PCIe, or with
+/// the memory itself.
+pub fn copy(from: &[u8], to: &mut [u8]) {
+    let Some(helpers) = (from.len() >= PARALLEL_SIZE).then(copy_threads).flatten() else {
+        return to.copy_from_slice(from);
+    };
+    // Threads wake at different times, so each takes the next part until none is left.
+    let parts = Mutex::new(Rank::Leaf, to.chunks_mut(PART_SIZE).zip(from.chunks(PART_SIZE)));
+    let work =
+        || iter::from_fn(|| parts.lock().next()).for_each(|(to, from)| to.copy_from_slice(from));
+    helpers.in_place_scope(|scope| {
+        for _ in 0..helpers.current_num_threads().min(from.len() / PART_SIZE - 1) {
+            scope.spawn(|_| work());
+        }
+        work();
+    });
+}
+
+fn copy_threads() -> Option<Arc<ThreadPool>> {
+    let start = || {
+        let count = thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS) - 1;
+        let builder =
+            ThreadPoolBuilder::new().num_threads(count).thread_name(|_| "clu-copy".into());
+        (count > 0).then(|| builder.build().ok().map(Arc::new))?
+    };
+    COPY_THREADS.lock().get_or_insert_with(start).clone()
+}
+
+/// Ends the threads that help with large copies. The next such copy starts them again.
+pub fn stop_copy_threads() {
+    COPY_THREADS.lock().take();
+}

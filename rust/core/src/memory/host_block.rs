@@ -1,0 +1,106 @@
+//! Host memory that CLU allocates, and that Java may have a view of.
+//!
+//! Java can't take a `ByteBuffer` back, so a block must stay addressable until the collector finds
+//! its last view unreachable. Its pages needn't stay, though: once its contents no longer matter,
+//! [`HostBlock::discard`] gives them back to the system.
+
+use std::alloc::{self, Layout};
+use std::ptr::{self, NonNull};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use anyhow::Result;
+
+use crate::driver::cl::CL_OUT_OF_HOST_MEMORY;
+use crate::fail;
+
+static IN_USE: AtomicUsize = AtomicUsize::new(0);
+
+/// Returns the bytes of host memory that buffers, mappings and pinned memory take. The collector
+/// can't see them, so Java watches this number to know when a collection is due.
+pub fn host_bytes_in_use() -> usize {
+    IN_USE.load(Relaxed)
+}
+
+/// Counts towards [`host_bytes_in_use`] until it is dropped.
+pub(super) struct Footprint(AtomicUsize);
+
+impl Footprint {
+    pub(super) fn new(size: usize) -> Self {
+        IN_USE.fetch_add(size, Relaxed);
+        Self(size.into())
+    }
+
+    fn shrink_to(&self, size: usize) {
+        IN_USE.fetch_sub(self.0.fetch_min(size, Relaxed).saturating_sub(size), Relaxed);
+    }
+}
+
+impl Drop for Footprint {
+    fn drop(&mut self) {
+        self.shrink_to(0);
+    }
+}
+
+/// Aligned memory that starts as zeros.
+pub(super) struct HostBlock {
+    allocation: NonNull<u8>,
+    layout: Layout,
+    bytes: *mut [u8],
+    footprint: Footprint,
+}
+
+// SAFETY: the memory belongs to no thread.
+unsafe impl Send for HostBlock {}
+// SAFETY: a shared reference gives only the address.
+unsafe impl Sync for HostBlock {}
+
+impl HostBlock {
+    /// Allocates `size` bytes at a multiple of `alignment`, and of the largest vector's size.
+    pub(super) fn zeroed(size: usize, alignment: usize) -> Result<Self> {
+        let alignment = alignment.max(128).next_power_of_two();
+        // Aligning by hand leaves this to `calloc`, which needn't touch a large block's pages.
+        let layout = Layout::array::<u8>(size.saturating_add(alignment))?;
+        // SAFETY: the layout's size is not 0.
+        let Some(allocation) = NonNull::new(unsafe { alloc::alloc_zeroed(layout) }) else {
+            fail!(Driver(CL_OUT_OF_HOST_MEMORY), "the host has no room for {size} more bytes");
+        };
+        let start = allocation.as_ptr().map_addr(|address| address.next_multiple_of(alignment));
+        let bytes = ptr::slice_from_raw_parts_mut(start, size);
+        Ok(Self { allocation, layout, bytes, footprint: Footprint::new(layout.size()) })
+    }
+
+    /// Returns the memory, which is valid until the block is dropped.
+    pub(super) fn bytes(&self) -> *mut [u8] {
+        self.bytes
+    }
+
+    /// Frees the block's whole pages, whose contents become undefined but stay safe to touch.
+    #[cfg(target_os = "linux")]
+    pub(super) fn discard(&self) {
+        /// Page tables stay, and take about this share of the size.
+        const TABLE_SHARE: usize = 256;
+        // SAFETY: `sysconf` has no preconditions.
+        let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as usize;
+        let start = self.bytes.cast::<u8>().map_addr(|address| address.next_multiple_of(page));
+        let size =
+            (self.bytes.addr() + self.bytes.len()).saturating_sub(start.addr()) / page * page;
+        // SAFETY: the pages are inside the block, and read as zeros afterwards.
+        if size > 0 && unsafe { libc::madvise(start.cast(), size, libc::MADV_DONTNEED) } == 0 {
+            self.footprint.shrink_to(self.layout.size() - size + size / TABLE_SHARE);
+        }
+    }
+
+    /// On other systems the pages stay until the block is dropped.
+    #[cfg(not(target_os = "linux"))]
+    pub(super) fn discard(&self) {
+        self.footprint.shrink_to(self.layout.size());
+    }
+}
+
+impl Drop for HostBlock {
+    fn drop(&mut self) {
+        // SAFETY: this is what `zeroed` allocated.
+        unsafe { alloc::dealloc(self.allocation.as_ptr(), self.layout) };
+    }
+}

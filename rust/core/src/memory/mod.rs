@@ -1,0 +1,61 @@
+//! Memory on a device, and the commands that fill, copy, transfer and map it.
+//!
+//! An [`Allocation`] is one of the driver's memory objects, with all that must be known about it:
+//! its share of the device, the queues that have work on it, and whether it is mapped. A [`Buffer`]
+//! is a range of bytes in one, so a slice is just another buffer, and an [`Image`] is one with a
+//! shape. Element types are the caller's business.
+//!
+//! On a CPU device CLU allocates a buffer's storage itself, as a [`host_block`], and lends it to
+//! the driver. Such memory needs no clearing and has a known address, and a mapping of it stays
+//! valid for as long as Java can see it.
+//!
+//! Blocking commands run on an allocation's *home queue*, after the work that any queue has on it.
+//! Asynchronous ones are methods of the queue, in [`commands`]. Both check everything at once.
+
+mod allocation;
+mod buffer;
+mod commands;
+mod host;
+mod host_block;
+mod image;
+mod mapping;
+mod pinned;
+mod rect;
+mod sampler;
+mod slices;
+mod staging;
+#[cfg(test)]
+mod tests;
+mod transfer;
+
+pub(crate) use self::allocation::Allocation;
+pub use self::buffer::{Buffer, Contents};
+pub use self::host::{Direction, FixedMemory, HostMemory, Lender, Loan, copy, stop_copy_threads};
+pub use self::host_block::host_bytes_in_use;
+pub use self::image::{Image, ImageFormat};
+pub use self::mapping::Mapping;
+pub use self::pinned::PinnedMemory;
+pub use self::sampler::Sampler;
+use crate::driver::cl::{CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
+pub use crate::driver::{Rect, Region};
+
+/// What may be done with memory: by kernels with a buffer, or by the host with a mapping.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    /// Reading and writing.
+    ReadWrite,
+    /// Reading alone.
+    ReadOnly,
+    /// Writing alone.
+    WriteOnly,
+}
+
+impl Access {
+    fn memory_flags(self) -> u64 {
+        match self {
+            Self::ReadWrite => CL_MEM_READ_WRITE,
+            Self::ReadOnly => CL_MEM_READ_ONLY,
+            Self::WriteOnly => CL_MEM_WRITE_ONLY,
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Copies between a buffer and the host, each by the fastest route that is safe.
+//!
+//! | Case | Route |
+//! |---|---|
+//! | Fixed memory, unless it is large, not pinned, and far from the device | Straight to the driver |
+//! | Small | Through a per-thread block |
+//! | The device shares the host's memory | Mapped, and copied by several threads |
+//! | Otherwise | Through the context's [`staging`] ring |
+
+use std::cell::RefCell;
+use std::slice;
+
+use anyhow::Result;
+
+use super::allocation::Allocation;
+use super::host::{Direction, HostMemory, through_piece};
+use super::{Access, pinned, staging};
+use crate::context::DriverQueue;
+use crate::driver::{Blocking, Submission};
+
+/// Up to this size, a second copy costs less than mapping or staging.
+const BOUNCE_SIZE: usize = 128 << 10;
+/// From this size on, staging beats the driver's own handling of ordinary memory.
+const LARGE_SIZE: usize = 4 << 20;
+
+/// Returns whether the driver is best given this fixed memory as it is.
+pub(super) fn goes_straight(queue: &DriverQueue, bytes: *const [u8]) -> bool {
+    queue.device.shares_host_memory || bytes.len() < LARGE_SIZE || pinned::find(bytes).is_some()
+}
+
+/// One transfer, whose range has been checked.
+#[derive(Clone, Copy)]
+pub(super) struct Transfer<'a> {
+    queue: &'a DriverQueue,
+    allocation: &'a Allocation,
+    start: usize,
+    direction: Direction,
+}
+
+impl<'a> Transfer<'a> {
+    /// # Safety
+    /// The queue is of the allocation's context, and the host memory that the transfer will be
+    /// given fits in the allocation from `start` on.
+    pub(super) unsafe fn new(
+        queue: &'a DriverQueue,
+        allocation: &'a Allocation,
+        start: usize,
+        direction: Direction,
+    ) -> Self {
+        Self { queue, allocation, start, direction }
+    }
+
+    /// Does the transfer, and returns once every queue can see its effect.
+    pub(super) fn run(self, host: &mut dyn HostMemory) -> Result<()> {
+        let size = host.size();
+        if size == 0 {
+            Ok(())
+        } else if let Some(bytes) = host.fixed().filter(|bytes| goes_straight(self.queue, *bytes)) {
+            self.straight(0, bytes)
+        } else if size <= BOUNCE_SIZE {
+            self.bounced(host)
+        } else if self.queue.device.shares_host_memory {
+            self.mapped(host)
+        } else {
+            self.staged(host)
+        }
+    }
+
+    /// Enqueues the part of the transfer from `at` on that `bytes` stands for.
+    ///
+    /// # Safety
+    /// `bytes` is not empty, and stays valid until the command ends.
+    pub(super) unsafe fn enqueue(
+        self,
+        submission: Submission,
+        at: usize,
+        bytes: *mut [u8],
+        blocking: Blocking,
+    ) -> Result<()> {
+        let (memory, offset) = (self.allocation.memory()?, self.start + at);
+        // SAFETY: the caller's promise, and that of `new`.
+        unsafe {
+            match self.direction {
+                Direction::ToHost => submission.read_buffer(memory, offset, bytes, blocking),
+                Direction::ToDevice => submission.write_buffer(memory, offset, bytes, blocking),
+            }
+        }
+    }
+
+    fn straight(self, at: usize, bytes: &mut [u8]) -> Result<()> {
+        // SAFETY: a blocking command is done with the bytes when it returns.
+        let command =
+            |submission: Submission| unsafe { self.enqueue(submission, at, bytes, Blocking::Yes) };
+        match self.direction {
+            Direction::ToHost => self.queue.run_blocking(command),
+            Direction::ToDevice => self.queue.run(command),
+        }
+    }
+
+    fn bounced(self, host: &mut dyn HostMemory) -> Result<()> {
+        thread_local!(static BLOCK: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) });
+        BLOCK.with_borrow_mut(|block| {
+            let size = host.size();
+            block.resize(block.len().max(size.min(BOUNCE_SIZE)), 0);
+            (0..size).step_by(BOUNCE_SIZE).try_for_each(|at| {
+                let piece = &mut block[..BOUNCE_SIZE.min(size - at)];
+                through_piece(self.direction, host, at, piece, |piece| self.straight(at, piece))
+            })
+        })
+    }
+
+    fn mapped(self, host: &mut dyn HostMemory) -> Result<()> {
+        let _only_mapping = self.allocation.mapping_lock.lock();
+        let range = self.start..self.start + host.size();
+        let access = match self.direction {
+            Direction::ToHost => Access::ReadOnly,
+            Direction::ToDevice => Access::WriteOnly,
+        };
+        // SAFETY: the range was checked and the lock is held. The mapping is as long as the range,
+        // and is used only until the unmap.
+        unsafe {
+            let start = self.allocation.map(self.queue, range.clone(), access)?;
+            let mapped = slice::from_raw_parts_mut(start, range.len());
+            let copied = host.exchange(self.direction, 0, mapped);
+            self.allocation.unmap(self.queue, start).and(copied)
+        }
+    }
+
+    fn staged(self, host: &mut dyn HostMemory) -> Result<()> {
+        // The ring is shared, so it isn't taken while this queue's kernels are still running.
+        if self.queue.is_in_order {
+            self.queue.finish()?;
+        }
+        let start_piece = |at, piece| {
+            // SAFETY: the ring keeps a piece until its event has been waited for.
+            self.queue.submit_with_event(&[], |submission| unsafe {
+                self.enqueue(submission, at, piece, Blocking::No)
+            })
+        };
+        staging::run(self.allocation.context(), self.direction, host, &start_piece)
+            .unwrap_or_else(|| self.bounced(host))
+    }
+}

@@ -1,0 +1,208 @@
+//! One successful build of a program: what kernels are made from.
+
+use std::sync::Arc;
+
+use anyhow::{Context as _, Result};
+
+use super::binary::{self, Binary, Compiler, Header};
+use super::cache::Cache;
+use super::loaded::Code;
+use super::probe::Prober;
+use super::signature::Signature;
+use super::target::Target;
+use crate::census::{Counted, Kind};
+use crate::context::Context;
+use crate::device::Device;
+use crate::driver::cl::{CL_INVALID_KERNEL_NAME, CL_KERNEL_FUNCTION_NAME, CL_PROGRAM_DEVICES};
+use crate::driver::{self, Kernel};
+use crate::error::Fault;
+use crate::fail;
+use crate::source::Unit;
+
+/// Where the kernels' signatures come from.
+enum Signatures {
+    /// From the driver, with the compiler asked about typedefs and structs.
+    Probed(Prober),
+    /// From a wrapped binary.
+    Stored(Vec<Signature>),
+    /// From the driver alone, if it has them.
+    Queried,
+}
+
+/// A program that has been built for some of a context's devices.
+pub struct Executable {
+    handle: driver::Program,
+    name: String,
+    logs: Vec<String>,
+    signatures: Signatures,
+    target: Target,
+    _counted: Counted,
+}
+
+impl Executable {
+    fn new(
+        target: Target,
+        name: &str,
+        (handle, logs): (driver::Program, Vec<String>),
+        signatures: Signatures,
+    ) -> Arc<Self> {
+        let (name, _counted) = (name.to_owned(), Counted::new(Kind::Program));
+        Arc::new(Self { handle, name, logs, signatures, target, _counted })
+    }
+
+    /// Compiles `unit`, unless the cache has the result.
+    pub(super) fn compile(
+        target: Target,
+        name: &str,
+        unit: &Unit,
+        cache: &Cache,
+    ) -> Result<Arc<Self>> {
+        let is_cached = unit.is_complete && cache.serves(&target);
+        if is_cached && let Some(binaries) = cache.load(&target, &unit.text) {
+            match Self::load(target.clone(), name, &binaries) {
+                Ok(executable) => return Ok(executable),
+                Err(error) => {
+                    log::debug!("the driver refused the cached binary of {name}: {error:#}")
+                }
+            }
+        }
+        let built = target.build(name, Code::Text(&unit.text, Some(unit)))?;
+        let signatures = Signatures::Probed(Prober::new(&target, &unit.text));
+        let executable = Self::new(target, name, built, signatures);
+        if is_cached {
+            log::debug!("{name} was not in the cache");
+            cache.store(&executable.target, &unit.text, |device| {
+                Ok((executable.header(device)?, executable.code(device)?))
+            });
+        }
+        Ok(executable)
+    }
+
+    /// Loads one binary for each of the target's devices.
+    pub(super) fn load(target: Target, name: &str, binaries: &[Binary]) -> Result<Arc<Self>> {
+        let (handle, mut logs) = target.build(name, Code::Binaries(binaries))?;
+        let mut signatures = Signatures::Queried;
+        for (log, header) in logs.iter_mut().zip(binaries.iter().flat_map(|binary| &binary.header))
+        {
+            log.clone_from(&header.log);
+            signatures = Signatures::Stored(header.kernels.clone());
+        }
+        Ok(Self::new(target, name, (handle, logs), signatures))
+    }
+
+    /// Builds a SPIR-V module.
+    pub(super) fn translate(target: Target, name: &str, spirv: &[u8]) -> Result<Arc<Self>> {
+        let built = target.build(name, Code::Spirv(spirv))?;
+        Ok(Self::new(target, name, built, Signatures::Queried))
+    }
+
+    /// Returns its `cl_program`, for other bindings.
+    pub fn address(&self) -> usize {
+        self.handle.address()
+    }
+
+    /// Returns the context that it belongs to.
+    #[inline]
+    pub fn context(&self) -> &Arc<Context> {
+        &self.target.context
+    }
+
+    /// Returns the devices that it was built for.
+    pub fn devices(&self) -> &[Arc<Device>] {
+        &self.target.devices
+    }
+
+    /// Returns where `device` is in [`Self::devices`].
+    #[inline]
+    pub(crate) fn position(&self, device: &Device) -> Result<usize> {
+        match self.devices().iter().position(|built| **built == *device) {
+            Some(position) => Ok(position),
+            None => fail!(Argument, "{} has not been built for {device}", self.name),
+        }
+    }
+
+    /// Returns the compiler's output for `device`: warnings, since the build succeeded.
+    pub fn log(&self, device: &Device) -> Result<&str> {
+        Ok(&self.logs[self.position(device)?])
+    }
+
+    /// Returns the driver's binary for `device`, wrapped with a checksum and the kernels' signatures.
+    pub fn binary(&self, device: &Device) -> Result<Vec<u8>> {
+        binary::wrap(&self.header(device)?, &self.code(device)?)
+    }
+
+    /// Returns the driver's binary for `device`, bare.
+    pub fn code(&self, device: &Device) -> Result<Vec<u8>> {
+        self.position(device)?;
+        let (ids, all) = (self.handle.info(CL_PROGRAM_DEVICES)?.sizes(), self.handle.binaries()?);
+        // After a build for some devices, a driver may list all devices but pack the binaries together.
+        let built = ids
+            .into_iter()
+            .filter(|id| self.devices().iter().any(|each| each.address() as u64 == *id));
+        let code = built
+            .zip(all.into_iter().filter(|code| !code.is_empty()))
+            .find(|(id, _)| *id == device.address() as u64);
+        Ok(code
+            .with_context(|| format!("the driver has no binary of {} for {device}", self.name))?
+            .1)
+    }
+
+    fn header(&self, device: &Device) -> Result<Header> {
+        let (name, options, log) =
+            (self.name.clone(), self.target.options.clone(), self.log(device)?.to_owned());
+        Ok(Header {
+            compiler: Compiler::of(device),
+            name,
+            options,
+            log,
+            kernels: self.signatures(&self.instantiate_all()?)?,
+        })
+    }
+
+    /// Returns the names of its kernels, in the driver's order.
+    pub fn kernel_names(&self) -> Result<Vec<String>> {
+        Ok(self.instantiate_all()?.into_iter().map(|(_, name)| name).collect())
+    }
+
+    fn instantiate_all(&self) -> Result<Vec<(Kernel, String)>> {
+        let named =
+            |kernel: Kernel| kernel.info(CL_KERNEL_FUNCTION_NAME).map(|name| (kernel, name.text()));
+        Kernel::create_all(&self.handle)?.into_iter().map(named).collect()
+    }
+
+    /// Returns a new instance of the kernel called `name`, and its signature.
+    pub(crate) fn instantiate(&self, name: &str) -> Result<(Kernel, Signature)> {
+        let kernel = match Kernel::create(&self.handle, name) {
+            Err(error) if Fault::code_of(&error) == Some(CL_INVALID_KERNEL_NAME) => {
+                let names = self.kernel_names().unwrap_or_default();
+                let known = if names.is_empty() {
+                    "none; is the word 'kernel' missing?".to_owned()
+                } else {
+                    names.join(", ")
+                };
+                fail!(Argument, "{} has no kernel '{name}'; it has {known}", self.name)
+            }
+            other => [(other?, name.to_owned())],
+        };
+        let signature = self.signatures(&kernel)?.remove(0);
+        let [(kernel, _)] = kernel;
+        Ok((kernel, signature))
+    }
+
+    fn signatures(&self, kernels: &[(Kernel, String)]) -> Result<Vec<Signature>> {
+        let signature = |(kernel, name): &(Kernel, String)| {
+            if let Signatures::Stored(stored) = &self.signatures
+                && let Some(signature) = stored.iter().find(|signature| signature.name == *name)
+            {
+                return Ok(signature.clone());
+            }
+            // SAFETY: parameters are described only where the devices have OpenCL 1.2.
+            unsafe { Signature::query(kernel, name, self.target.describes_parameters()) }
+        };
+        let mut signatures = kernels.iter().map(signature).collect::<Result<Vec<_>>>()?;
+        if let Signatures::Probed(prober) = &self.signatures {
+            prober.resolve(&mut signatures);
+        }
+        Ok(signatures)
+    }
+}

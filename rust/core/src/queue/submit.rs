@@ -1,0 +1,206 @@
+//! The ways in which a command enters a queue.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use anyhow::Result;
+use smallvec::SmallVec;
+
+use super::{After, Event, Queue};
+use crate::driver::{self, Submission};
+use crate::fail;
+use crate::scheduler::{Command, Completion, Order, Outcome, Times, Unreported};
+
+/// The driver's events that a command waits for.
+pub(crate) type WaitList<'a> = &'a [&'a driver::Event];
+
+impl Queue {
+    /// Returns an event that completes after `after`, or after all earlier commands if that is
+    /// empty. A barrier also holds back all later commands until then.
+    pub fn marker(self: &Arc<Self>, is_barrier: bool, after: After) -> Result<Arc<Event>> {
+        self.device().require_version(120, "a marker or a barrier")?;
+        let order = Order { after_all: after.is_empty(), before_all: is_barrier };
+        self.submit_ordered(after, order, move |queue, waits| {
+            // SAFETY: the version has been checked.
+            let event = queue.enqueue_with_event(waits, |submission| unsafe {
+                if is_barrier { submission.barrier() } else { submission.marker() }
+            })?;
+            if is_barrier {
+                *queue.barrier.lock() = Some(event.clone());
+            }
+            Ok(event)
+        })
+    }
+
+    /// Returns whether the driver can be given a command that waits for `after` now.
+    #[inline]
+    pub(crate) fn accepts(&self, after: After) -> Result<bool> {
+        if after.iter().any(|event| !Arc::ptr_eq(&event.context, &self.context)) {
+            fail!(Argument, "an event to wait for belongs to another context");
+        }
+        let is_sound = |event: &Arc<Event>| {
+            matches!(event.completion.outcome(), Some(Outcome::Submitted(_) | Outcome::Done(_)))
+        };
+        Ok(!self.backlog.is_active() && after.iter().all(is_sound))
+    }
+
+    /// Gives the driver a command that has no event. The queue must [accept](Self::accepts) it.
+    #[inline]
+    pub(crate) fn enqueue(&self, command: impl FnOnce(Submission) -> Result<()>) -> Result<()> {
+        if !self.throttle.count() {
+            return self.driver.submit(command);
+        }
+        self.throttle.add_checkpoint(Arc::new(self.driver.submit_with_event(&[], command)?));
+        Ok(())
+    }
+
+    /// Gives the driver a command, and returns the driver's event.
+    pub(crate) fn enqueue_with_event(
+        &self,
+        waits: WaitList,
+        command: impl FnOnce(Submission) -> Result<()>,
+    ) -> Result<Arc<driver::Event>> {
+        let event = Arc::new(self.driver.submit_with_event(waits, command)?);
+        if self.throttle.count() {
+            self.throttle.add_checkpoint(event.clone());
+        }
+        Ok(event)
+    }
+
+    /// Calls `enqueue` now or in its turn, and then [keeps pace](Self::keep_pace).
+    pub(crate) fn submit(
+        self: &Arc<Self>,
+        after: After,
+        enqueue: impl FnOnce(&Self, WaitList) -> Result<Arc<driver::Event>> + Send + 'static,
+    ) -> Result<Arc<Event>> {
+        self.submit_ordered(after, Order::default(), enqueue)
+    }
+
+    fn submit_ordered(
+        self: &Arc<Self>,
+        after: After,
+        order: Order,
+        enqueue: impl FnOnce(&Self, WaitList) -> Result<Arc<driver::Event>> + Send + 'static,
+    ) -> Result<Arc<Event>> {
+        let event = match self.accepts(after)? {
+            true => self.submit_now(after, |waits| enqueue(self, waits))?,
+            false => self.event(self.hold(after, order, Vec::new(), enqueue)),
+        };
+        self.keep_pace().map(|()| event)
+    }
+
+    /// Calls `enqueue` now. The queue must [accept](Self::accepts) a command after `after`.
+    pub(crate) fn submit_now(
+        &self,
+        after: After,
+        enqueue: impl FnOnce(WaitList) -> Result<Arc<driver::Event>>,
+    ) -> Result<Arc<Event>> {
+        let event = enqueue(&wait_list(after.iter().map(|event| &event.completion)))?;
+        Ok(self.event(Completion::decided(Outcome::Submitted(event))))
+    }
+
+    /// Calls `enqueue` in its turn, on another thread.
+    pub(crate) fn submit_later(
+        self: &Arc<Self>,
+        after: After,
+        enqueue: impl FnOnce(&Self, WaitList) -> Result<Arc<driver::Event>> + Send + 'static,
+    ) -> Arc<Event> {
+        self.event(self.hold(after, Order::default(), Vec::new(), enqueue))
+    }
+
+    /// Does [`Self::submit_later`] with no event. A failure is filed with the queue, and in
+    /// `report_to`.
+    pub(crate) fn submit_later_unobserved(
+        self: &Arc<Self>,
+        mut report_to: Vec<Arc<Unreported>>,
+        enqueue: impl FnOnce(&Self, WaitList) -> Result<Arc<driver::Event>> + Send + 'static,
+    ) {
+        report_to.push(self.unreported.clone());
+        self.hold(&[], Order::default(), report_to, enqueue);
+    }
+
+    /// Has another thread do `work` once all that it comes after has ended. Whatever comes after
+    /// `work` waits for it to return.
+    pub(crate) fn submit_host_work(
+        self: &Arc<Self>,
+        after: After,
+        work: impl FnOnce(&Self) -> Result<()> + Send + 'static,
+    ) -> Result<Arc<Event>> {
+        self.accepts(after)?;
+        let event = self.event(self.hold_host_work(after, work));
+        self.keep_pace().map(|()| event)
+    }
+
+    /// Does [`Self::submit_host_work`] without any waiting, and so is fit for a `Drop`.
+    pub(crate) fn hold_host_work(
+        self: &Arc<Self>,
+        after: After,
+        work: impl FnOnce(&Self) -> Result<()> + Send + 'static,
+    ) -> Arc<Completion> {
+        let queued = Instant::now();
+        self.schedule(after, Order::default(), Vec::new(), move |queue, waits| {
+            queue.wait_for_turn(waits)?;
+            let start = Instant::now();
+            work(queue)?;
+            Ok(Outcome::Done(Times { waited: start - queued, ran: start.elapsed() }))
+        })
+    }
+
+    /// Queues a command that does nothing. OpenCL refuses empty commands, but their events must
+    /// keep their place in the order.
+    pub(crate) fn submit_nothing(self: &Arc<Self>, after: After) -> Arc<Event> {
+        self.event(self.hold_host_work(after, |_| Ok(())))
+    }
+
+    fn hold(
+        self: &Arc<Self>,
+        after: After,
+        order: Order,
+        report_to: Vec<Arc<Unreported>>,
+        enqueue: impl FnOnce(&Self, WaitList) -> Result<Arc<driver::Event>> + Send + 'static,
+    ) -> Arc<Completion> {
+        self.schedule(after, order, report_to, |queue, waits| {
+            queue.throttle.wait()?;
+            enqueue(queue, waits).map(Outcome::Submitted)
+        })
+    }
+
+    fn schedule(
+        self: &Arc<Self>,
+        after: After,
+        order: Order,
+        report_to: Vec<Arc<Unreported>>,
+        action: impl FnOnce(&Self, WaitList) -> Result<Outcome> + Send + 'static,
+    ) -> Arc<Completion> {
+        let after: Vec<_> = after.iter().map(|event| event.completion.clone()).collect();
+        let (queue, awaited) = (self.clone(), after.clone());
+        self.context.scheduler.hold(Command {
+            backlog: self.backlog.clone(),
+            order: Order { after_all: order.after_all || self.driver.is_in_order, ..order },
+            after,
+            report_to,
+            action: Box::new(move || action(&queue, &wait_list(&awaited))),
+        })
+    }
+
+    /// Waits for what the driver would have a command wait for.
+    fn wait_for_turn(&self, waits: WaitList) -> Result<()> {
+        waits.iter().try_for_each(|event| event.wait())?;
+        if self.driver.is_in_order {
+            return self.driver.finish();
+        }
+        let barrier = self.barrier.lock().clone();
+        barrier.map_or(Ok(()), |barrier| barrier.wait())
+    }
+
+    fn event(&self, completion: Arc<Completion>) -> Arc<Event> {
+        Event::new(&self.context, completion, self.is_profiled)
+    }
+}
+
+/// Work that the host has done needs no waiting for, so it is left out.
+fn wait_list<'a>(
+    after: impl IntoIterator<Item = &'a Arc<Completion>>,
+) -> SmallVec<[&'a driver::Event; 4]> {
+    after.into_iter().filter_map(|each| each.driver_event()).map(Arc::as_ref).collect()
+}

@@ -1,0 +1,62 @@
+//! Bounds the commands that the driver has been given and the device hasn't reached.
+//!
+//! Drivers queue without limit, so a loop that outruns the device would use up the host's memory.
+//! Every so many commands, one is made a *checkpoint* and gets an event. The caller then waits for
+//! the checkpoint before it, which still leaves the device enough work never to idle.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU32};
+
+use anyhow::Result;
+
+use crate::driver::Event;
+use crate::sync::{Mutex, Rank};
+
+pub(super) const COMMANDS_PER_CHECKPOINT: u32 = 2048;
+
+pub(super) struct Throttle {
+    commands: AtomicU32,
+    /// Whether [`Checkpoints::previous`] may be unfinished, so that the usual case takes no lock.
+    is_behind: AtomicBool,
+    checkpoints: Mutex<Checkpoints>,
+}
+
+#[derive(Default)]
+struct Checkpoints {
+    latest: Option<Arc<Event>>,
+    previous: Option<Arc<Event>>,
+}
+
+impl Throttle {
+    pub(super) fn new() -> Self {
+        let checkpoints = Mutex::new(Rank::Leaf, Checkpoints::default());
+        Self { commands: AtomicU32::new(1), is_behind: false.into(), checkpoints }
+    }
+
+    /// Counts a command, and returns whether it is to be a checkpoint.
+    #[inline]
+    pub(super) fn count(&self) -> bool {
+        self.commands.fetch_add(1, Relaxed).is_multiple_of(COMMANDS_PER_CHECKPOINT)
+    }
+
+    pub(super) fn add_checkpoint(&self, event: Arc<Event>) {
+        let mut checkpoints = self.checkpoints.lock();
+        checkpoints.previous = checkpoints.latest.replace(event);
+        self.is_behind.store(checkpoints.previous.is_some(), Relaxed);
+    }
+
+    /// Waits for the checkpoint before the latest, if nobody has yet.
+    #[inline]
+    pub(super) fn wait(&self) -> Result<()> {
+        if !self.is_behind.load(Relaxed) {
+            return Ok(());
+        }
+        let Some(awaited) = self.checkpoints.lock().previous.clone() else { return Ok(()) };
+        let result = awaited.wait();
+        let mut checkpoints = self.checkpoints.lock();
+        checkpoints.previous.take_if(|previous| Arc::ptr_eq(previous, &awaited));
+        self.is_behind.store(checkpoints.previous.is_some(), Relaxed);
+        result
+    }
+}

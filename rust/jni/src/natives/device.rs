@@ -1,0 +1,75 @@
+//! Natives of `CLDevice`.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+
+use anyhow::Result;
+use clu_core::device::{Device, DeviceType, Feature, discovery, preference};
+use clu_jni_macros::native;
+
+use crate::bridge::handle;
+use crate::bridge::objects::java_enum;
+
+java_enum!(DeviceType = "CLDevice$Type" { Cpu, Gpu, Accelerator, Custom });
+java_enum!(Feature = "CLDevice$Feature" { Double, Half, Images, Spirv });
+
+/// Java has one object for each device, so each has one id, which is never released.
+static IDS: LazyLock<BTreeMap<usize, i64>> = LazyLock::new(|| {
+    discovery::devices().map(|device| (device.address(), handle::insert(device.clone()))).collect()
+});
+
+/// Returns the id by which Java knows `device`, or 0 for none.
+pub fn id_of<'a>(device: impl Into<Option<&'a Arc<Device>>>) -> i64 {
+    device.into().and_then(|device| IDS.get(&device.address())).copied().unwrap_or(0)
+}
+
+pub fn ids_of<'a>(devices: impl IntoIterator<Item = &'a Arc<Device>>) -> Vec<i64> {
+    devices.into_iter().map(id_of).collect()
+}
+
+#[native("CLDevice")]
+fn choose(selector: Option<String>) -> Result<i64> {
+    let chosen =
+        selector.map_or_else(preference::strongest, |selector| preference::find(&selector));
+    Ok(id_of(&chosen?))
+}
+
+#[native("CLDevice")]
+fn locate(platform_index: i32, device_index: i32) -> Result<i64> {
+    Ok(id_of(&preference::at(platform_index, device_index)?))
+}
+
+#[native("CLDevice")]
+fn name(device: Arc<Device>) -> Result<String> {
+    Ok(device.name.clone())
+}
+
+#[native("CLDevice")]
+fn kind(device: Arc<Device>) -> Result<DeviceType> {
+    Ok(device.kind)
+}
+
+#[native("CLDevice")]
+fn version(device: Arc<Device>, of_language: bool) -> Result<u32> {
+    Ok(if of_language { device.c_version() } else { device.version })
+}
+
+#[native("CLDevice")]
+fn lists_extension(device: Arc<Device>, name: String) -> Result<bool> {
+    Ok(device.has_extension(&name))
+}
+
+#[native("CLDevice")]
+fn has_feature(device: Arc<Device>, feature: Feature) -> Result<bool> {
+    Ok(device.supports(feature))
+}
+
+#[native("CLDevice")]
+fn text(device: Arc<Device>, property: u32) -> Result<String> {
+    device.info(property)?.checked_text()
+}
+
+#[native("CLDevice")]
+fn number(device: Arc<Device>, property: u32) -> Result<u64> {
+    device.info(property)?.number()
+}

@@ -1,0 +1,113 @@
+//! Natives of `CLKernel` and `Arguments`.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+use clu_core::device::Device;
+use clu_core::kernel::Kernel;
+use clu_core::program::{Parameter, Space, Type};
+use clu_jni_macros::{native, to_java};
+use jni::JNIEnv;
+
+use super::device;
+use crate::bridge::arguments::Packed;
+use crate::bridge::objects::{JavaEnum, java_enum};
+
+/// What a parameter holds or points to, apart from its lanes.
+#[derive(Clone, Copy, PartialEq)]
+#[rustfmt::skip]
+enum BaseType {
+    Char, Uchar, Short, Ushort, Int, Uint, Long, Ulong, Half, Float, Double,
+    Struct, Image, Sampler, Unsupported, Unknown,
+}
+
+java_enum!(BaseType = "internal/BaseType" {
+    Char, Uchar, Short, Ushort, Int, Uint, Long, Ulong, Half, Float, Double,
+    Struct, Image, Sampler, Unsupported, Unknown,
+});
+java_enum!(Space = "CLParameter$AddressSpace" { Private, Global, Constant, Local, Unknown });
+
+#[to_java("CLParameter")]
+struct JavaParameter {
+    name: String,
+    type_name: String,
+    declaration: String,
+    space: Space,
+    base: BaseType,
+    lanes: u32,
+    size: u32,
+}
+
+impl From<&Parameter> for JavaParameter {
+    fn from(parameter: &Parameter) -> Self {
+        let (base, lanes) = match &parameter.resolved {
+            Type::Number { scalar, lanes } => {
+                let mut known = BaseType::VARIANTS.iter();
+                let found = known.find(|(_, name)| name.eq_ignore_ascii_case(scalar));
+                (found.map_or(BaseType::Unknown, |(base, _)| *base), *lanes as u32)
+            }
+            Type::Struct { .. } => (BaseType::Struct, 1),
+            Type::Image => (BaseType::Image, 1),
+            Type::Sampler => (BaseType::Sampler, 1),
+            Type::Unsupported => (BaseType::Unsupported, 1),
+            Type::Unknown => (BaseType::Unknown, 1),
+        };
+        Self {
+            name: parameter.name.clone(),
+            type_name: parameter.type_name.clone(),
+            declaration: parameter.to_string(),
+            space: parameter.space,
+            base,
+            lanes,
+            size: parameter.resolved.size().unwrap_or(0) as u32,
+        }
+    }
+}
+
+#[to_java("CLKernel$Limits")]
+struct Limits {
+    max_group_size: u64,
+    group_size_multiple: u64,
+    local_memory: u64,
+    private_memory: u64,
+}
+
+#[native("CLKernel")]
+fn parameters(kernel: Arc<Kernel>) -> Result<Vec<JavaParameter>> {
+    Ok(kernel.signature().parameters.iter().map(Into::into).collect())
+}
+
+#[native("CLKernel")]
+fn limits(kernel: Arc<Kernel>, device: Arc<Device>) -> Result<Limits> {
+    let limits = kernel.limits(&device)?;
+    Ok(Limits {
+        max_group_size: limits.max_group_size,
+        group_size_multiple: limits.group_size_multiple,
+        local_memory: limits.local_memory,
+        private_memory: limits.private_memory,
+    })
+}
+
+#[native("CLKernel")]
+fn required_local_size(kernel: Arc<Kernel>) -> Result<Vec<i64>> {
+    let required = kernel.limits(&kernel.executable().devices()[0])?.required_local;
+    Ok(required.into_iter().flatten().map(|size| size as i64).collect())
+}
+
+#[native("CLKernel")]
+fn devices(kernel: Arc<Kernel>) -> Result<Vec<i64>> {
+    Ok(device::ids_of(kernel.executable().devices()))
+}
+
+#[native("Arguments")]
+fn apply<'j>(
+    env: &mut JNIEnv<'j>,
+    kernel: Arc<Kernel>,
+    first: usize,
+    packed: Packed<'j>,
+    size: u32,
+) -> Result<()> {
+    let arguments = packed.unpack(env, size, &kernel, first)?;
+    // SAFETY: Java has checked each argument against the kernel's signature.
+    unsafe { kernel.lock().set(first, &arguments) }
+}

@@ -1,0 +1,48 @@
+//! Natives of `NativeLibrary`, `ExitHook` and `Collector`: the library's own life in the process.
+
+use anyhow::{Context as _, Result};
+use clu_core::device::discovery;
+use clu_core::{exit, memory};
+use clu_jni_macros::native;
+use jni::JNIEnv;
+
+use crate::bridge::{array, handle, logger, manifest};
+
+#[native("internal.NativeLibrary")]
+fn native_version() -> Result<String> {
+    Ok(env!("CARGO_PKG_VERSION").into())
+}
+
+#[native("internal.NativeLibrary")]
+fn start(env: &mut JNIEnv, guard_signals: bool, forced_quirks: Option<String>) -> Result<()> {
+    let forced = forced_quirks.unwrap_or_default().parse().context("can't use clu.quirks")?;
+    logger::install(env)?;
+    handle::bind(env)?;
+    array::probe(env)?;
+    discovery::load_drivers(guard_signals, &forced);
+    Ok(())
+}
+
+#[native("internal.NativeLibrary")]
+fn describe_bridge() -> Result<Vec<String>> {
+    Ok(manifest::lines())
+}
+
+#[native("internal.ExitHook")]
+fn prepare_exit() -> Result<()> {
+    exit::prepare();
+    Ok(())
+}
+
+/// Waits until nothing is left that an exit would have to wait for, and ends the idle threads.
+#[native("internal.ExitHook")]
+fn come_to_rest() -> Result<()> {
+    exit::drain();
+    memory::stop_copy_threads();
+    Ok(())
+}
+
+#[native("internal.Collector")]
+fn host_bytes_in_use() -> Result<u64> {
+    Ok(memory::host_bytes_in_use() as u64)
+}

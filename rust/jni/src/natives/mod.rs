@@ -1,0 +1,21 @@
+//! The native methods, one module for each Java class that declares some.
+//!
+//! Offsets and sizes are in bytes throughout; Java converts from elements.
+
+mod buffer;
+mod commands;
+mod context;
+mod device;
+mod diagnostics;
+mod event;
+mod handle;
+mod image;
+mod kernel;
+mod library;
+mod mapping;
+mod platform;
+mod profile;
+mod program;
+mod query;
+mod queue;
+mod selector;
