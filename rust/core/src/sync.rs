@@ -91,6 +91,9 @@ pub struct Guard<G> {
 /// The guard of a [`Mutex`].
 pub type MutexGuard<'a, T> = Guard<parking_lot::MutexGuard<'a, T>>;
 
+/// The shared guard of an [`RwLock`].
+pub type ReadGuard<'a, T> = Guard<parking_lot::RwLockReadGuard<'a, T>>;
+
 impl<G: Deref> Deref for Guard<G> {
     type Target = G::Target;
 
@@ -147,7 +150,7 @@ impl<T> RwLock<T> {
     /// Waits for shared access and takes it.
     #[inline]
     #[track_caller]
-    pub fn read(&self) -> Guard<parking_lot::RwLockReadGuard<'_, T>> {
+    pub fn read(&self) -> ReadGuard<'_, T> {
         Guard { held: Held::new(self.rank), inner: self.inner.read() }
     }
 

@@ -10,69 +10,76 @@ use crate::driver;
 use crate::memory::{Allocation, Buffer, Image, Sampler};
 
 /// What a parameter is set to.
-#[derive(Clone)]
-pub enum Argument {
+#[derive(Clone, Copy)]
+pub enum Argument<'a> {
     /// The bytes of a scalar, vector or struct.
-    Value(SmallVec<[u8; 16]>),
+    Value(&'a [u8]),
     /// A null pointer.
     Null,
-    /// A pointer to a buffer.
-    Buffer(Arc<Buffer>),
-    /// An image.
-    Image(Arc<Image>),
-    /// A sampler.
-    Sampler(Arc<Sampler>),
+    /// A buffer, an image or a sampler.
+    Object(&'a Object),
     /// Bytes of local memory for each work-group.
     Local(u64),
     /// Bytes of local memory for each work-item.
     LocalPerItem(u64),
 }
 
-impl Argument {
-    /// Returns an argument that passes `bytes` by value.
-    #[inline]
-    pub fn value(bytes: &[u8]) -> Self {
-        Self::Value(SmallVec::from_slice(bytes))
-    }
-
-    #[inline]
-    pub(super) fn allocation(&self) -> Option<&Allocation> {
-        match self {
-            Self::Buffer(buffer) => Some(&buffer.allocation),
-            Self::Image(image) => Some(&image.allocation),
-            _ => None,
-        }
-    }
-
-    #[inline]
-    pub(super) fn context(&self) -> Option<&Arc<Context>> {
-        match self {
-            Self::Sampler(sampler) => Some(&sampler.context),
-            _ => self.allocation().map(Allocation::context),
-        }
-    }
-
+impl Argument<'_> {
     /// Gives it to the driver.
     ///
     /// # Safety
     /// The caller holds the kernel's lock, and the argument suits the parameter.
     #[inline]
-    pub(super) unsafe fn send(&self, kernel: &driver::Kernel, index: usize) -> Result<()> {
+    pub(super) unsafe fn send(self, kernel: &driver::Kernel, index: usize) -> Result<()> {
         // SAFETY: the caller's promise.
         unsafe {
             match self {
                 Self::Value(bytes) => kernel.set_value(index, bytes),
                 Self::Null => kernel.set_memory(index, None),
-                Self::Buffer(buffer) => kernel.set_memory(index, buffer.handle()),
-                Self::Image(image) => kernel.set_memory(index, image.allocation.handle()),
-                Self::Sampler(sampler) => kernel.set_sampler(index, &sampler.handle),
+                Self::Object(Object::Buffer(buffer)) => kernel.set_memory(index, buffer.handle()),
+                Self::Object(Object::Image(image)) => {
+                    kernel.set_memory(index, image.allocation.handle())
+                }
+                Self::Object(Object::Sampler(sampler)) => {
+                    kernel.set_sampler(index, &sampler.handle)
+                }
                 // OpenCL refuses a size of 0. A size past the device's limit is refused at launch.
                 Self::Local(bytes) => {
-                    kernel.set_local(index, (*bytes).clamp(1, u32::MAX.into()) as usize)
+                    kernel.set_local(index, bytes.clamp(1, u32::MAX.into()) as usize)
                 }
                 // The size is known only at launch.
                 Self::LocalPerItem(_) => Ok(()),
             }
+        }
+    }
+}
+
+/// An object that a kernel can be given.
+pub enum Object {
+    /// The target of a `global` or `constant` pointer.
+    Buffer(Arc<Buffer>),
+    /// An image.
+    Image(Arc<Image>),
+    /// A sampler.
+    Sampler(Arc<Sampler>),
+}
+
+impl Object {
+    #[inline]
+    pub(super) fn allocation(&self) -> Option<&Allocation> {
+        match self {
+            Self::Buffer(buffer) => Some(&buffer.allocation),
+            Self::Image(image) => Some(&image.allocation),
+            Self::Sampler(_) => None,
+        }
+    }
+
+    #[inline]
+    pub(super) fn context(&self) -> &Arc<Context> {
+        match self {
+            Self::Buffer(buffer) => buffer.allocation.context(),
+            Self::Image(image) => image.allocation.context(),
+            Self::Sampler(sampler) => &sampler.context,
         }
     }
 }
@@ -93,45 +100,53 @@ pub(super) enum Remembered {
 
 impl Remembered {
     #[inline]
-    pub(super) fn of(argument: &Argument) -> Self {
+    pub(super) fn of(argument: Argument) -> Self {
         match argument {
             Argument::Value(bytes) => Self::Value(SmallVec::from_slice(bytes)),
             Argument::Null => Self::Null,
-            Argument::Buffer(buffer) => Self::Buffer(Arc::downgrade(buffer)),
-            Argument::Image(image) => Self::Image(Arc::downgrade(image)),
-            Argument::Sampler(sampler) => Self::Sampler(Arc::downgrade(sampler)),
-            Argument::Local(bytes) => Self::Local(*bytes),
-            Argument::LocalPerItem(bytes) => Self::LocalPerItem(*bytes),
+            Argument::Object(Object::Buffer(buffer)) => Self::Buffer(Arc::downgrade(buffer)),
+            Argument::Object(Object::Image(image)) => Self::Image(Arc::downgrade(image)),
+            Argument::Object(Object::Sampler(sampler)) => Self::Sampler(Arc::downgrade(sampler)),
+            Argument::Local(bytes) => Self::Local(bytes),
+            Argument::LocalPerItem(bytes) => Self::LocalPerItem(bytes),
         }
     }
 
     /// A weak reference keeps an address from being reused, so addresses can be compared.
     #[inline]
-    pub(super) fn is(&self, argument: &Argument) -> bool {
+    pub(super) fn is(&self, argument: Argument) -> bool {
+        use Argument::Object as Given;
         match (self, argument) {
-            (Self::Value(old), Argument::Value(new)) => old == new,
+            (Self::Value(old), Argument::Value(new)) => old[..] == *new,
             (Self::Null, Argument::Null) => true,
-            (Self::Buffer(old), Argument::Buffer(new)) => old.as_ptr() == Arc::as_ptr(new),
-            (Self::Image(old), Argument::Image(new)) => old.as_ptr() == Arc::as_ptr(new),
-            (Self::Sampler(old), Argument::Sampler(new)) => old.as_ptr() == Arc::as_ptr(new),
+            (Self::Buffer(old), Given(Object::Buffer(new))) => old.as_ptr() == Arc::as_ptr(new),
+            (Self::Image(old), Given(Object::Image(new))) => old.as_ptr() == Arc::as_ptr(new),
+            (Self::Sampler(old), Given(Object::Sampler(new))) => old.as_ptr() == Arc::as_ptr(new),
             (Self::Local(old), Argument::Local(new))
-            | (Self::LocalPerItem(old), Argument::LocalPerItem(new)) => old == new,
+            | (Self::LocalPerItem(old), Argument::LocalPerItem(new)) => *old == new,
             _ => false,
         }
     }
 
-    /// Returns the argument again, or None if it is unset or its object has been dropped.
+    /// Returns the object, or None if it is not one or has been dropped.
     #[inline]
-    pub(super) fn recall(&self) -> Option<Argument> {
+    pub(super) fn object(&self) -> Option<Object> {
+        match self {
+            Self::Buffer(buffer) => buffer.upgrade().map(Object::Buffer),
+            Self::Image(image) => image.upgrade().map(Object::Image),
+            Self::Sampler(sampler) => sampler.upgrade().map(Object::Sampler),
+            _ => None,
+        }
+    }
+
+    /// Gives `use_it` the argument, unless it is unset or its object has been dropped.
+    pub(super) fn recall<T>(&self, use_it: impl FnOnce(Argument) -> T) -> Option<T> {
         Some(match self {
-            Self::Unset => return None,
-            Self::Value(bytes) => Argument::value(bytes),
-            Self::Null => Argument::Null,
-            Self::Buffer(buffer) => Argument::Buffer(buffer.upgrade()?),
-            Self::Image(image) => Argument::Image(image.upgrade()?),
-            Self::Sampler(sampler) => Argument::Sampler(sampler.upgrade()?),
-            Self::Local(bytes) => Argument::Local(*bytes),
-            Self::LocalPerItem(bytes) => Argument::LocalPerItem(*bytes),
+            Self::Value(bytes) => use_it(Argument::Value(bytes)),
+            Self::Null => use_it(Argument::Null),
+            Self::Local(bytes) => use_it(Argument::Local(*bytes)),
+            Self::LocalPerItem(bytes) => use_it(Argument::LocalPerItem(*bytes)),
+            _ => use_it(Argument::Object(&self.object()?)),
         })
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result};
 use smallvec::SmallVec;
 
-use super::argument::{Argument, Remembered};
+use super::argument::{Argument, Object, Remembered};
 use super::range::Range;
 use super::{Kernel, LockedKernel};
 use crate::device::Device;
@@ -20,9 +20,8 @@ use crate::scheduler::Unreported;
 /// A launch that has passed its checks.
 struct Launch {
     range: Range,
-    /// The arguments with their indexes, apart from plain values. They keep their objects alive
-    /// until the driver has the launch.
-    objects: SmallVec<[(usize, Argument); 8]>,
+    /// The objects among the arguments, with their indexes, kept until the driver has the launch.
+    objects: SmallVec<[(usize, Object); 8]>,
     /// The parameters that are sized per work-item, with their bytes for this range.
     sized_now: Vec<(usize, u64)>,
 }
@@ -84,7 +83,7 @@ impl LockedKernel<'_> {
                 }
                 Remembered::Unset | Remembered::Value(_) | Remembered::Null => {}
                 Remembered::Buffer(_) | Remembered::Image(_) | Remembered::Sampler(_) => {
-                    let Some(object) = remembered.recall() else {
+                    let Some(object) = remembered.object() else {
                         fail!(State, "{} has been closed", name())
                     };
                     if object.allocation().is_some_and(|memory| !memory.note_use(queue)) {
@@ -152,8 +151,10 @@ impl LockedKernel<'_> {
 
     /// The caller holds a [`Launch`], which keeps the objects among `arguments` alive.
     fn send_all(&self, arguments: &[Remembered]) -> Result<()> {
-        let recalled = arguments.iter().map(Remembered::recall).enumerate();
-        recalled.filter_map(|(index, argument)| Some(self.send(index, &argument?))).collect()
+        let send = |(index, each): (usize, &Remembered)| {
+            each.recall(|argument| self.send(index, argument))
+        };
+        arguments.iter().enumerate().filter_map(send).collect()
     }
 
     fn enqueue_with_event(
@@ -170,7 +171,7 @@ impl LockedKernel<'_> {
     #[inline]
     fn enqueue(&self, submission: Submission, device: &Device, launch: &Launch) -> Result<()> {
         for &(index, bytes) in &launch.sized_now {
-            self.send(index, &Argument::Local(bytes))?;
+            self.send(index, Argument::Local(bytes))?;
         }
         let Range { dimensions, global, local, offset } = &launch.range;
         let offset = (*offset != [0; 3]).then(|| &offset[..*dimensions]);

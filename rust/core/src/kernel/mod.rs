@@ -18,8 +18,8 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 
-pub use self::argument::Argument;
 use self::argument::Remembered;
+pub use self::argument::{Argument, Object};
 pub use self::limits::Limits;
 pub use self::range::Range;
 use crate::census::{Counted, Kind};
@@ -113,9 +113,7 @@ impl LockedKernel<'_> {
         if first + arguments.len() > signature.parameters.len() {
             fail!(Argument, "{signature} has no argument {}", first + arguments.len() - 1);
         }
-        let is_foreign = |argument: &Argument| {
-            argument.context().is_some_and(|other| !Arc::ptr_eq(other, context))
-        };
+        let is_foreign = |argument: &Argument| matches!(argument, Argument::Object(object) if !Arc::ptr_eq(object.context(), context));
         if let Some(offset) = arguments.iter().position(is_foreign) {
             fail!(
                 Argument,
@@ -123,7 +121,7 @@ impl LockedKernel<'_> {
                 signature.argument(first + offset)
             );
         }
-        for (index, argument) in (first..).zip(arguments) {
+        for (index, &argument) in (first..).zip(arguments) {
             if self.state.is_exposed || !self.state.arguments[index].is(argument) {
                 let sent = self.send(index, argument);
                 self.state.arguments[index] =
@@ -136,7 +134,7 @@ impl LockedKernel<'_> {
 
     /// Gives the driver an argument that has come through [`Self::set`].
     #[inline]
-    fn send(&self, index: usize, argument: &Argument) -> Result<()> {
+    fn send(&self, index: usize, argument: Argument) -> Result<()> {
         // SAFETY: the lock is held, and the caller of `set` vouched for the argument.
         unsafe { argument.send(&self.kernel.handle, index) }
             .with_context(|| self.kernel.signature.argument(index))

@@ -17,7 +17,7 @@ use clu_core::kernel::Kernel;
 use clu_core::memory::{Buffer, Image, Mapping, PinnedMemory, Sampler};
 use clu_core::program::{Program, SharedBuilds};
 use clu_core::queue::{Event, Queue, UserEvent};
-use clu_core::sync::{Rank, RwLock};
+use clu_core::sync::{Rank, ReadGuard, RwLock};
 use jni::JNIEnv;
 use jni::objects::{JFieldID, JObject};
 use jni::signature::{Primitive, ReturnType};
@@ -48,7 +48,7 @@ pub trait Object: Sized {
 
     fn into_entry(self: Arc<Self>) -> Entry;
 
-    fn of(entry: Entry) -> Option<Arc<Self>>;
+    fn of(entry: &Entry) -> Option<&Arc<Self>>;
 }
 
 macro_rules! objects {
@@ -66,7 +66,7 @@ macro_rules! objects {
             }
 
             #[inline]
-            fn of(entry: Entry) -> Option<Arc<Self>> {
+            fn of(entry: &Entry) -> Option<&Arc<Self>> {
                 if let Entry::$name(object) = entry { Some(object) } else { None }
             }
         })+
@@ -100,15 +100,29 @@ pub fn insert<T: Object>(object: Arc<T>) -> i64 {
     TABLE.write().insert(object.into_entry()).data().as_ffi() as i64
 }
 
-#[inline]
-pub fn find(id: i64) -> Option<Entry> {
-    TABLE.read().get(key(id)).cloned()
+/// The table, locked for a run of lookups.
+pub struct Table(ReadGuard<'static, SlotMap<DefaultKey, Entry>>);
+
+impl Table {
+    #[inline]
+    pub fn read() -> Self {
+        Self(TABLE.read())
+    }
+
+    #[inline]
+    pub fn find(&self, id: i64) -> Option<&Entry> {
+        self.0.get(key(id))
+    }
+}
+
+fn find(id: i64) -> Option<Entry> {
+    Table::read().find(id).cloned()
 }
 
 #[inline]
-pub fn get<T: Object>(id: i64) -> Result<Arc<T>> {
-    match find(id).and_then(T::of) {
-        Some(object) => Ok(object),
+fn get<T: Object>(id: i64) -> Result<Arc<T>> {
+    match Table::read().find(id).and_then(T::of) {
+        Some(object) => Ok(object.clone()),
         None => fail!(State, "{}", T::CLOSED),
     }
 }

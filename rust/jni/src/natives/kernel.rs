@@ -107,7 +107,5 @@ fn apply<'j>(
     packed: Packed<'j>,
     size: u32,
 ) -> Result<()> {
-    let arguments = packed.unpack(env, size, &kernel, first)?;
-    // SAFETY: Java has checked each argument against the kernel's signature.
-    unsafe { kernel.lock().set(first, &arguments) }
+    packed.set(env, size, &kernel, first, |_| Ok(()))
 }

@@ -74,12 +74,8 @@ fn enqueue_launch<'j>(
         local: (local_x != 0).then_some([local_x, local_y, local_z]),
         offset: [offset_x, offset_y, offset_z],
     };
-    let arguments = packed.unpack(env, packed_size, &kernel, 0)?;
-    let mut locked = kernel.lock();
-    // SAFETY: Java has checked each argument against the kernel's signature.
-    unsafe { locked.set(0, &arguments) }?;
-    match after {
-        None => locked.launch(&queue, &range).map(|()| 0),
-        Some(after) => locked.launch_after(&queue, &range, &after.0).map(handle::insert),
-    }
+    packed.set(env, packed_size, &kernel, 0, |kernel| match after {
+        None => kernel.launch(&queue, &range).map(|()| 0),
+        Some(after) => kernel.launch_after(&queue, &range, &after.0).map(handle::insert),
+    })
 }
