@@ -2,6 +2,7 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.Completions;
 import dev.clu.internal.Handle;
 import java.time.Duration;
 import java.util.Arrays;
@@ -47,10 +48,13 @@ public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
 
   /**
    * Returns a future that completes or fails with it, within about a millisecond, even if it is
-   * closed meanwhile. Dependent actions run on daemon threads, and may block or queue more work.
+   * closed meanwhile. Dependent actions run on daemon threads, and may block or queue more work. At
+   * most 128 of them run at once, and the others wait. Cancelling the future doesn't cancel the
+   * command.
    */
   public final CompletableFuture<Void> toFuture() {
-    return Completions.watch(new CLEvent(share(handle)));
+    CLEvent copy = new CLEvent(share(handle));
+    return Completions.shared().watch(copy::isDone, copy::await, copy::close);
   }
 
   /**
