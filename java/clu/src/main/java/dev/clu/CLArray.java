@@ -13,7 +13,8 @@ import java.lang.annotation.Target;
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.RECORD_COMPONENT)
+// Kotlin can't annotate a record component, and annotates its field instead.
+@Target({ElementType.RECORD_COMPONENT, ElementType.FIELD})
 public @interface CLArray {
   /** Returns the number of elements. */
   int value();

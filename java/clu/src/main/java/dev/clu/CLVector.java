@@ -12,7 +12,8 @@ import java.lang.annotation.Target;
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)
-@Target(ElementType.RECORD_COMPONENT)
+// Kotlin can't annotate a record component, and annotates its field instead.
+@Target({ElementType.RECORD_COMPONENT, ElementType.FIELD})
 public @interface CLVector {
   /** Returns the lanes: 2, 3, 4, 8 or 16. */
   int value();

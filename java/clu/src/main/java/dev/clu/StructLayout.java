@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clu.internal.Layout;
 import dev.clu.internal.PrimitiveArrays;
+import java.lang.annotation.Annotation;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -15,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** A record as a C struct: each field at the next multiple of its alignment. */
 final class StructLayout implements Layout {
@@ -73,8 +75,8 @@ final class StructLayout implements Layout {
   }
 
   private static Layout layoutOf(RecordComponent component, String name, List<Class<?>> path) {
-    CLVector vector = component.getAnnotation(CLVector.class);
-    CLArray array = component.getAnnotation(CLArray.class);
+    CLVector vector = annotationOf(component, CLVector.class);
+    CLArray array = annotationOf(component, CLArray.class);
     boolean isArray = component.getType().isArray();
     if (isArray == (vector == null && array == null)) {
       throw new IllegalArgumentException(
@@ -103,6 +105,23 @@ final class StructLayout implements Layout {
     return isArray
         ? new Sequence(name, type, element, vector == null ? 1 : vector.value(), count)
         : element;
+  }
+
+  /** Returns the annotation of a component, or else of its field, which is where Kotlin puts it. */
+  private static <A extends Annotation> @Nullable A annotationOf(
+      RecordComponent component, Class<A> kind) {
+    A own = component.getAnnotation(kind);
+    if (own != null) {
+      return own;
+    }
+    try {
+      return component
+          .getDeclaringRecord()
+          .getDeclaredField(component.getName())
+          .getAnnotation(kind);
+    } catch (NoSuchFieldException renamedByAnObfuscator) {
+      return null;
+    }
   }
 
   private static int requireSmall(long bytes, String name) {
