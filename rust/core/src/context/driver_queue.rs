@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use super::printing;
 use crate::device::Device;
 use crate::driver::cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 use crate::driver::{self, Event, Submission};
@@ -193,6 +194,7 @@ impl DriverQueue {
     fn waiting<T>(&self, covers_earlier: bool, wait: impl FnOnce() -> Result<T>) -> Result<T> {
         let earlier = self.submitted.load(Acquire);
         let result = wait()?;
+        printing::flush();
         if covers_earlier {
             self.finished.fetch_max(earlier, AcqRel);
         }

@@ -12,6 +12,7 @@
 
 mod driver_queue;
 mod pinned_block;
+pub(crate) mod printing;
 mod properties;
 mod reaper;
 

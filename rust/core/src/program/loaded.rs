@@ -7,7 +7,7 @@ use anyhow::Result;
 use sha2::{Digest, Sha256};
 
 use super::binary::Binary;
-use crate::context::Context;
+use crate::context::{Context, printing};
 use crate::device::Device;
 use crate::driver;
 use crate::source::{Unit, diagnostic};
@@ -71,6 +71,10 @@ impl<'a> Loaded<'a> {
 
     /// Compiles and links it.
     pub(super) fn build(self, options: &str) -> Result<Attempt> {
+        match self.code {
+            Code::Text(text, _) => [text, options].into_iter().for_each(printing::note_text),
+            Code::Binaries(_) | Code::Spirv(_) => printing::note_compiled_code(),
+        }
         // A driver's cache may ignore file names and line numbers, and replay another file's warnings.
         let salt = match self.code {
             Code::Text(text, _) => format!(" -DCLU_SOURCE_{:.16x}", Sha256::digest(text)),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::census::{Counted, Kind};
-use crate::context::Context;
+use crate::context::{Context, printing};
 use crate::driver::cl::*;
 use crate::scheduler::{Completion, Outcome, Times};
 use crate::{driver, fail};
@@ -38,20 +38,26 @@ impl Event {
 
     /// Returns whether it has completed or failed.
     pub fn is_done(&self) -> bool {
-        match self.completion.outcome() {
+        let is_done = match self.completion.outcome() {
             None => false,
             Some(Outcome::Submitted(event)) => event.has_ended(),
             Some(Outcome::Done(_) | Outcome::Failed(_)) => true,
+        };
+        if is_done {
+            printing::flush();
         }
+        is_done
     }
 
     /// Waits for it, and fails if it did.
     pub fn wait(&self) -> Result<()> {
-        match self.context.scheduler.wait_for(&self.completion) {
+        let result = match self.context.scheduler.wait_for(&self.completion) {
             Outcome::Submitted(event) => event.wait(),
             Outcome::Done(_) => Ok(()),
             Outcome::Failed(failure) => Err(failure.to_error()),
-        }
+        };
+        printing::flush();
+        result
     }
 
     /// Waits for it, and returns its command's times.
