@@ -12,7 +12,6 @@ mod storage;
 pub mod workload;
 pub(crate) mod xml;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -20,6 +19,7 @@ use anyhow::Result;
 
 use self::profile::{Entry, Profile, Score};
 use self::rules::Rules;
+use self::storage::Store;
 use crate::device::{Device, discovery, preference};
 
 /// Something that can be timed on a device, or on the host.
@@ -30,8 +30,8 @@ pub trait Measure {
 
 /// What to choose among, and where the times are kept.
 pub struct Request {
-    /// The profile's file.
-    pub path: PathBuf,
+    /// The profile's file. With none, everything is measured and nothing is kept.
+    pub path: Option<PathBuf>,
     /// The profile's version, which stands for the workload.
     pub version: String,
     /// Which devices may be chosen.
@@ -53,22 +53,19 @@ pub struct Selection {
     pub left_out: Vec<(Entry, String)>,
     /// What the user should know about how it went.
     pub notes: Vec<String>,
+    /// Whether something was measured that the profile's file doesn't have.
+    pub has_unsaved_times: bool,
 }
 
 /// Measures what the profile has no time for, and ranks.
 pub fn select(request: &Request, workload: &mut dyn Measure) -> Result<Selection> {
-    storage::require_path(&request.path)?;
+    let mut store = Store::new(request.path.as_deref())?;
     let mut selection = Selection {
         device: request.chosen_by_user.as_deref().map(preference::find).transpose()?,
         ..Selection::default()
     };
-    let stored =
-        request.path.exists().then(|| Profile::read(&request.path, &request.version)).transpose();
-    let mut is_damaged = stored.is_err();
-    let stored = stored.unwrap_or_else(|error| {
-        selection.notes.push(format!("the profile is treated as absent: {error:#}"));
-        None
-    });
+    let stored = store.load(&request.version, &mut selection.notes);
+    let mut saved = Ok(());
     let mut profile = Profile::present(&request.version).with_scores_of(stored);
 
     for index in 0..profile.entries.len() {
@@ -90,9 +87,7 @@ pub fn select(request: &Request, workload: &mut dyn Measure) -> Result<Selection
             profile.entries[index].score =
                 Some(workload.measure(entry.device.as_ref(), &mut selection.notes)?);
             // Saved at once, so that a later failure doesn't cost this measurement.
-            if let Err(error) = save(&profile, &request.path, std::mem::take(&mut is_damaged)) {
-                selection.notes.push(format!("{error:#}"));
-            }
+            saved = store.save(&profile, &mut selection.notes);
         }
         let entry = profile.entries[index].clone();
         match excluded.or_else(|| entry.score.as_ref()?.failure()) {
@@ -106,26 +101,18 @@ pub fn select(request: &Request, workload: &mut dyn Measure) -> Result<Selection
     selection.device = selection
         .device
         .or_else(|| selection.ranking.iter().find_map(|entry| entry.device.clone()));
+    selection.has_unsaved_times = saved.is_err();
+    selection.notes.extend(saved.err().map(|error| format!("{error:#}")));
     selection.notes.dedup();
     selection.notes.iter().for_each(|note| log::warn!("{note}"));
     Ok(selection)
 }
 
-/// A file that couldn't be read may still be somebody's, so it is kept beside the new one.
-fn save(profile: &Profile, path: &Path, keep_old: bool) -> Result<()> {
-    if keep_old && path.is_file() {
-        let mut backup = path.as_os_str().to_owned();
-        backup.push(".bak");
-        fs::rename(path, backup)?;
-    }
-    profile.write(path)
-}
-
 /// Returns the fastest device in the default workload's profile at `path`, if that covers the present
 /// devices; otherwise the one that looks strongest and isn't known to fail. It never measures.
-pub fn preferred(path: &Path) -> Result<Arc<Device>> {
-    let stored =
-        Profile::read(path, workload::VERSION).map(|profile| profile.entries).unwrap_or_default();
+pub fn preferred(path: Option<&Path>) -> Result<Arc<Device>> {
+    let stored = path.and_then(|path| Profile::read(path, workload::VERSION).ok());
+    let stored = stored.map(|profile| profile.entries).unwrap_or_default();
     let score = |device: &Device| {
         stored.iter().find(|entry| entry.device.as_deref() == Some(device))?.score.as_ref()
     };
@@ -144,7 +131,9 @@ pub fn preferred(path: &Path) -> Result<Arc<Device>> {
     {
         Some(device) => Ok(device),
         None => preference::strongest().inspect(|device| {
-            log::warn!("opening {device}, though {} records that it failed", path.display())
+            if let Some(path) = path {
+                log::warn!("opening {device}, though {} records that it failed", path.display())
+            }
         }),
     }
 }

@@ -1,7 +1,8 @@
 //! Reads and writes a profile's file.
 
-use std::fs::File;
-use std::path::Path;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 
@@ -53,13 +54,65 @@ impl Profile {
     }
 }
 
-pub(super) fn require_path(path: &Path) -> Result<()> {
+/// The file in which one selection keeps its times, if it has one.
+pub(super) struct Store<'a> {
+    path: Option<&'a Path>,
+    /// A file that couldn't be read may still be somebody's, so it is renamed and never replaced.
+    needs_backup: bool,
+}
+
+impl<'a> Store<'a> {
+    pub(super) fn new(path: Option<&'a Path>) -> Result<Self> {
+        path.map(require_path).transpose()?;
+        Ok(Self { path, needs_backup: false })
+    }
+
+    /// Returns the stored profile, unless it is absent or can't be read.
+    pub(super) fn load(&mut self, version: &str, notes: &mut Vec<String>) -> Option<Profile> {
+        let stored = Profile::read(self.path.filter(|path| path.exists())?, version);
+        self.needs_backup = stored.is_err();
+        stored
+            .inspect_err(|error| notes.push(format!("the profile is treated as absent: {error:#}")))
+            .ok()
+    }
+
+    pub(super) fn save(&mut self, profile: &Profile, notes: &mut Vec<String>) -> Result<()> {
+        let path = self.path.context("the times aren't kept, because there is no cache folder")?;
+        if self.needs_backup && path.is_file() {
+            let backup = back_up(path)
+                .with_context(|| format!("can't make a backup of {}", path.display()))?;
+            notes.push(format!("the old file is kept as {}", backup.display()));
+        }
+        self.needs_backup = false;
+        profile.write(path)
+    }
+}
+
+/// Renames a file to the first unused name of `NAME.bak`, `NAME.2.bak` and so on, and returns that.
+fn back_up(path: &Path) -> io::Result<PathBuf> {
+    let mut number = 1;
+    loop {
+        let mut backup = path.as_os_str().to_owned();
+        backup.push(if number == 1 { ".bak".into() } else { format!(".{number}.bak") });
+        // Creating the file claims its name, even against another process.
+        match File::create_new(&backup).map(drop) {
+            Ok(()) => {
+                fs::rename(path, &backup).inspect_err(|_| drop(fs::remove_file(&backup)))?;
+                return Ok(backup.into());
+            }
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            Err(error) => return Err(error),
+        }
+    }
+}
+
+fn require_path(path: &Path) -> Result<()> {
     if path.as_os_str().is_empty() {
         fail!(Profile(INVALID_PROFILE), "the profile's path is empty");
     }
     Ok(())
 }
 
-fn file_error(error: std::io::Error) -> Fault {
+fn file_error(error: io::Error) -> Fault {
     Fault::Profile { code: FILE_ERROR, message: error.to_string() }
 }

@@ -40,6 +40,7 @@ struct JavaSelection {
     left_out: Vec<JavaEntry>,
     reasons: Vec<String>,
     notes: Vec<String>,
+    is_saved: bool,
 }
 
 struct JavaWorkload<'a, 'j> {
@@ -65,7 +66,7 @@ fn compile(rules: Vec<JavaRule>) -> Result<Vec<Rule>> {
 #[native("CLSelector")]
 fn choose<'j>(
     env: &mut JNIEnv<'j>,
-    path: String,
+    path: Option<String>,
     version: String,
     force: bool,
     chosen_by_user: Option<String>,
@@ -77,7 +78,7 @@ fn choose<'j>(
     limit_millis: u64,
 ) -> Result<JavaSelection> {
     let rules = Rules { required, allowed: compile(allowed)?, denied: compile(denied)? };
-    let request = Request { path: path.into(), version, rules, force, chosen_by_user };
+    let request = Request { path: path.map(Into::into), version, rules, force, chosen_by_user };
     let selection = if timer.0.is_null() {
         selection::select(
             &request,
@@ -93,6 +94,7 @@ fn choose<'j>(
         left_out: to_java_entries(left_out),
         reasons,
         notes: selection.notes,
+        is_saved: !selection.has_unsaved_times,
     })
 }
 
@@ -102,8 +104,8 @@ fn default_version() -> Result<String> {
 }
 
 #[native("CLSelector")]
-fn preferred(path: String) -> Result<i64> {
-    Ok(device::id_of(&selection::preferred(Path::new(&path))?))
+fn preferred(path: Option<String>) -> Result<i64> {
+    Ok(device::id_of(&selection::preferred(path.as_deref().map(Path::new))?))
 }
 
 #[native("internal.Measurer")]

@@ -12,6 +12,7 @@ public final class CLSelection {
   private final List<CLProfile.Entry> ranking;
   private final Map<CLProfile.Entry, String> leftOut = new LinkedHashMap<>();
   private final List<String> notes;
+  private final boolean isSaved;
 
   /** Called by the native library. */
   CLSelection(
@@ -19,10 +20,12 @@ public final class CLSelection {
       CLProfile.Entry[] ranking,
       CLProfile.Entry[] leftOut,
       String[] reasons,
-      String[] notes) {
+      String[] notes,
+      boolean isSaved) {
     this.deviceId = deviceId;
     this.ranking = List.of(ranking);
     this.notes = List.of(notes);
+    this.isSaved = isSaved;
     for (int i = 0; i < leftOut.length; i++) {
       this.leftOut.put(leftOut[i], reasons[i]);
     }
@@ -67,6 +70,14 @@ public final class CLSelection {
    */
   public List<String> getNotes() {
     return notes;
+  }
+
+  /**
+   * Returns whether the profile's file has everything that was measured. If it couldn't be written,
+   * the selection still holds, and the next one measures again.
+   */
+  public boolean isSaved() {
+    return isSaved;
   }
 
   @Override

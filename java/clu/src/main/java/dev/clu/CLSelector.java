@@ -3,6 +3,7 @@ package dev.clu;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.CacheFolder;
 import dev.clu.internal.Measurer;
 import dev.clu.internal.NativeLibrary;
 import dev.clu.internal.Settings;
@@ -72,7 +73,8 @@ public final class CLSelector {
   public CLSelector() {}
 
   /**
-   * Keeps the profile in {@code file}. One that can't be read is renamed to end in {@code .bak}.
+   * Keeps the profile in {@code file}. One that can't be read is renamed to end in {@code .bak},
+   * with a number before that if the name is taken.
    */
   public CLSelector profile(Path file) {
     this.file = requireNonNull(file, "file");
@@ -144,7 +146,7 @@ public final class CLSelector {
     Library.require();
     String chosenVersion = version != null ? version : defaultVersion();
     return choose(
-        NativeLibrary.pathOf(file != null ? file : defaultFile(chosenVersion)),
+        file != null ? NativeLibrary.pathOf(file) : defaultFile(chosenVersion),
         chosenVersion,
         force,
         Settings.get("clu.device"),
@@ -163,12 +165,15 @@ public final class CLSelector {
       return CLDevice.find(selector);
     }
     Library.require();
-    return CLDevice.byId(preferred(defaultFile(defaultVersion()).toString()));
+    return CLDevice.byId(preferred(defaultFile(defaultVersion())));
   }
 
-  private static Path defaultFile(String version) {
+  /** Returns the path of a workload's profile, or null if there is no cache folder. */
+  private static @Nullable String defaultFile(String version) {
     String name = URLEncoder.encode(version, UTF_8).replace("*", "%2A").replace('+', '-');
-    return Settings.cacheFolder().resolve("profiles").resolve(name + ".xml");
+    return CacheFolder.find()
+        .map(folder -> folder.resolve("profiles").resolve(name + ".xml").toString())
+        .orElse(null);
   }
 
   /** Runs a caller's workload for the native library. */
@@ -205,7 +210,7 @@ public final class CLSelector {
   }
 
   private static native CLSelection choose(
-      String path,
+      @Nullable String path,
       String version,
       boolean force,
       @Nullable String chosenByUser,
@@ -218,5 +223,5 @@ public final class CLSelector {
 
   private static native String defaultVersion();
 
-  private static native long preferred(String path);
+  private static native long preferred(@Nullable String path);
 }

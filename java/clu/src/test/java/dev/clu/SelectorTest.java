@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -198,6 +199,18 @@ class SelectorTest {
             "measuring", "\nthe profile is treated as absent: can't read " + file, "chose 0:0 a");
     assertThat(file.resolveSibling("names-1.xml.bak")).hasContent("<profile><vers");
     assertThat(byName("a").run().succeeded()).doesNotContain("measuring", "note:");
+  }
+
+  @Test
+  void anEarlierBackupIsNeverReplaced() throws Exception {
+    Path file = Files.createDirectories(folder.resolve("cache/profiles")).resolve("names-1.xml");
+    for (String content : List.of("first", "second", "third")) {
+      Files.writeString(file, content);
+      assertThat(byName("a").run().succeeded()).contains("the old file is kept as " + file);
+    }
+    assertThat(file.resolveSibling("names-1.xml.bak")).hasContent("first");
+    assertThat(file.resolveSibling("names-1.xml.2.bak")).hasContent("second");
+    assertThat(file.resolveSibling("names-1.xml.3.bak")).hasContent("third");
   }
 
   @Test

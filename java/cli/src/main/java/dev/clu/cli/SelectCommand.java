@@ -64,7 +64,7 @@ final class SelectCommand implements Callable<Integer> {
     if (selection.getDevice().isEmpty()) {
       selection.open().close(); // Throws, with the reason that there is none.
     }
-    return ExitCode.OK;
+    return selection.isSaved() ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
   private static void print(CLSelection selection, PrintWriter out) {

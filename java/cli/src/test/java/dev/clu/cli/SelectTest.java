@@ -38,6 +38,25 @@ class SelectTest {
   }
 
   @Test
+  void aProfileThatCannotBeWrittenFailsTheCommandAfterTheRanking() throws Exception {
+    Path profile = Files.createFile(folder.resolve("file")).resolve("p.xml");
+    Run run = Run.cluProcess(folder, "select", "--profile", profile.toString());
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.out()).contains("Chosen: ");
+    assertThat(run.err()).contains("can't write " + profile).hasLineCount(1);
+  }
+
+  @Test
+  void aFileThatCannotBeBackedUpIsLeftAlone() throws Exception {
+    // A name has at most 255 bytes, so this one has no room for another ending.
+    Path profile = Files.writeString(folder.resolve("p".repeat(253)), "precious");
+    Run run = Run.cluProcess(folder, "select", "--profile", profile.toString());
+    assertThat(profile).hasContent("precious");
+    assertThat(run.status()).isEqualTo(1);
+    assertThat(run.err()).contains("can't make a backup of " + profile);
+  }
+
+  @Test
   void withNoDriverItRanksTheHostAndSaysWhatToInstall() throws Exception {
     Run run =
         Run.cluWithoutDrivers(folder, "select", "--profile", folder.resolve("p.xml").toString());

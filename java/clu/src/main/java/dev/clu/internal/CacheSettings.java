@@ -1,6 +1,8 @@
 package dev.clu.internal;
 
+import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Optional;
 
 /**
  * When the binary cache is used, and where it is.
@@ -18,8 +20,11 @@ public record CacheSettings(Mode mode, String folder) {
   /** Returns what the settings say now. */
   public static CacheSettings current() {
     String mode = Settings.choice("clu.cache", "auto", "on", "off");
-    return new CacheSettings(
-        Mode.valueOf(mode.toUpperCase(Locale.ROOT)),
-        Settings.cacheFolder().resolve("binaries").toString());
+    Optional<Path> folder = mode.equals("off") ? Optional.empty() : CacheFolder.find();
+    return folder.isEmpty()
+        ? new CacheSettings(Mode.OFF, "")
+        : new CacheSettings(
+            Mode.valueOf(mode.toUpperCase(Locale.ROOT)),
+            folder.get().resolve("binaries").toString());
   }
 }

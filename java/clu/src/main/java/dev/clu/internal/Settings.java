@@ -1,6 +1,5 @@
 package dev.clu.internal;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -27,26 +26,5 @@ public final class Settings {
           name + " is '" + value + "', but must be one of " + String.join(", ", choices));
     }
     return chosen;
-  }
-
-  /** Returns {@code clu.cache.dir}, or else a folder in this system's place for a user's caches. */
-  public static Path cacheFolder() {
-    String chosen = get("clu.cache.dir");
-    if (chosen != null) {
-      return Path.of(chosen).toAbsolutePath();
-    }
-    Path home = Path.of(System.getProperty("user.home"));
-    Path caches =
-        switch (HostSystem.os()) {
-          case "windows" -> folderIn("LOCALAPPDATA", home.resolve("AppData/Local"));
-          case "macos" -> home.resolve("Library/Caches");
-          default -> folderIn("XDG_CACHE_HOME", home.resolve(".cache"));
-        };
-    return caches.resolve("clu").toAbsolutePath();
-  }
-
-  private static Path folderIn(String variable, Path fallback) {
-    String value = System.getenv(variable);
-    return value != null && Path.of(value).isAbsolute() ? Path.of(value) : fallback;
   }
 }

@@ -23,7 +23,7 @@ final class Unpacker {
 
   static void load(String fileName, byte[] library) throws LoadingException {
     List<Supplier<Path>> places =
-        List.of(() -> Path.of(System.getProperty("java.io.tmpdir")), Settings::cacheFolder);
+        List.of(() -> Path.of(System.getProperty("java.io.tmpdir")), CacheFolder::require);
     StringBuilder attempts = new StringBuilder();
     for (Supplier<Path> place : places) {
       Path parent = null;
