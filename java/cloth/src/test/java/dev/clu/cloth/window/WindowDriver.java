@@ -10,6 +10,7 @@ import java.awt.Container;
 import java.awt.Point;
 import java.awt.Rectangle;
 import java.awt.Robot;
+import java.awt.Toolkit;
 import java.awt.Window;
 import java.awt.event.InputEvent;
 import java.awt.event.KeyEvent;
@@ -52,14 +53,17 @@ final class WindowDriver {
   private void drive(boolean all) throws Exception {
     robot.setAutoDelay(20);
     until("the pause", () -> text("rate").equals("Paused at frame 90"));
+    moveWindowToAKnownPlace(view());
     click(find(AbstractButton.class, "Save picture…"));
-    click(
+    AbstractButton save =
         await(
             "the dialog",
             () ->
                 all(AbstractButton.class)
                     .filter(button -> "Save".equals(button.getText()))
-                    .findAny()));
+                    .findAny());
+    moveWindowToAKnownPlace(save);
+    click(save);
     until("the picture", () -> text("news").startsWith("Saved"));
     pullTheCloth();
     if (all) {
@@ -69,6 +73,18 @@ final class WindowDriver {
     }
     Window window = SwingUtilities.getWindowAncestor(view());
     window.dispatchEvent(new WindowEvent(window, WindowEvent.WINDOW_CLOSING));
+  }
+
+  /**
+   * With no window manager and a busy display, AWT can go on believing that a new window is at (0,
+   * 0), where it was before it was centred, and then every click misses. Moving the window once the
+   * display has caught up makes the two agree.
+   */
+  private void moveWindowToAKnownPlace(Component inside) throws Exception {
+    robot.waitForIdle();
+    SwingUtilities.invokeAndWait(
+        () -> SwingUtilities.getWindowAncestor(inside).setLocation(20, 20));
+    robot.waitForIdle();
   }
 
   private void pullTheCloth() throws Exception {
@@ -210,15 +226,17 @@ final class WindowDriver {
             : Stream.empty());
   }
 
-  private static void until(String what, BooleanSupplier condition) throws InterruptedException {
+  private static void until(String what, BooleanSupplier condition) throws Exception {
     await(what, () -> Optional.of(what).filter(unused -> condition.getAsBoolean()));
   }
 
-  private static <T> T await(String what, Supplier<Optional<T>> look) throws InterruptedException {
+  private static <T> T await(String what, Supplier<Optional<T>> look) throws Exception {
     for (int tries = 0; tries < 900; tries++) {
       Thread.sleep(100);
       Optional<T> found = look.get();
       if (found.isPresent()) {
+        // A component counts as showing before Swing has finished putting it on the display.
+        SwingUtilities.invokeAndWait(Toolkit.getDefaultToolkit()::sync);
         return found.get();
       }
     }
