@@ -18,6 +18,8 @@ public final class Device implements AutoCloseable {
   /** Where the build packs the folders of {@code kernels/}. */
   private static final String KERNELS = "/dev/clu/cloth/kernels/";
 
+  private static final int CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT = 0x103A;
+
   private final CLU clu;
   private final Map<List<String>, CLProgram> programs = new HashMap<>();
 
@@ -34,6 +36,12 @@ public final class Device implements AutoCloseable {
 
   public boolean isCpu() {
     return info().getType() == CLDevice.Type.CPU;
+  }
+
+  /** Returns whether a work-item's {@code float8} and the like run as vector instructions. */
+  public boolean hasNativeVectors() {
+    return info().getOpenCLVersion() >= 110
+        && info().getInfoLong(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) > 1;
   }
 
   public CLCommandQueue queue() {

@@ -13,13 +13,15 @@ public enum StepKernel {
   TILE,
   /** Sweeps bands of the grid through the cache, eight particles at a time. */
   CPU,
-  /** A work-item a particle: the baseline of {@code cloth bench}. */
+  /** A work-item a particle: for CPUs without vectors, and the baseline of {@code cloth bench}. */
   PLAIN;
 
   /** Returns the kernel that is fastest for this shape on this device. */
   static StepKernel tunedFor(Device device, Shape shape) {
     if (device.isCpu()) {
-      return CPU;
+      // A driver without vectors runs work-items in the processor's lanes instead. The sweep would
+      // use one of those lanes, and its code, unrolled eight times, takes a minute to build there.
+      return device.hasNativeVectors() ? CPU : PLAIN;
     }
     return Tiling.best(device.info(), Layout.of(shape)).isPresent() ? TILE : GPU;
   }
