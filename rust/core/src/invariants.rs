@@ -39,7 +39,7 @@ pub fn includes(bytes: &[u8]) {
         assert!(line > 0 && unit.line(file, usize::MAX).is_none());
     }
     // A compiler's log quotes the source, so it can hold anything too.
-    let dialect = LogDialect { whole_text_names: &["a"], noise: &["noise"] };
+    let dialect = LogDialect { whole_text_names: &["a"], is_noise: |line| line == "noise" };
     let log = diagnostic::normalise(&files::decode(bytes), Some(&unit), dialect);
     diagnostic::summarise(&log, &unit);
 }
@@ -53,7 +53,7 @@ pub fn signature(bytes: &[u8]) {
         assert!(!options.rest.contains('\0'));
         // The driver's part has no `-I` option left in it, and reads back as itself.
         let second = Options::parse(&options.rest).unwrap();
-        assert_eq!(second, Options { folders: Vec::new(), rest: options.rest });
+        assert_eq!(second, Options { rest: options.rest, ..Options::default() });
     }
 }
 
@@ -140,7 +140,7 @@ mod tests {
         }
 
         #[test]
-        fn any_type_name_is_unknown_or_sensible(text in words(&["unsigned", " ", "int", "float", "3", "16", "u", "*", "-I", "\""])) {
+        fn any_type_name_is_unknown_or_sensible(text in words(&["unsigned", " ", "int", "float", "3", "16", "u", "*", "-I", "\"", "-D", "'", "\\", "="])) {
             (0..=text.len().min(20)).for_each(|end| signature(&text.as_bytes()[..end]));
         }
 

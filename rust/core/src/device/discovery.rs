@@ -1,13 +1,13 @@
 //! Finds the installed drivers and their devices, once for the life of the process.
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
 use super::quirks::{self, Overrides};
-use super::{Device, Platform};
+use super::{Device, Platform, registration};
 use crate::driver::cl::{
     CL_DEVICE_NOT_FOUND, CL_PLATFORM_NOT_FOUND_KHR, DLOPEN_RUNTIME_LOAD_FAILED,
 };
@@ -26,6 +26,8 @@ struct Installation {
     devices: Vec<Arc<Device>>,
     /// The status that listing the platforms failed with.
     failure: Option<i32>,
+    /// Why drivers that are installed offer no device, as a sentence for each.
+    hindrances: Vec<String>,
     /// The value of [`DRIVER_LIST`] before the loader read it.
     driver_list: Option<OsString>,
 }
@@ -60,9 +62,14 @@ pub(crate) fn child_environment() -> Option<(&'static str, &'static OsString)> {
     installation().driver_list.as_ref().map(|list| (DRIVER_LIST, list))
 }
 
-/// Fails, saying what to install, if there is no device at all.
+/// Returns why drivers that are installed offer no device, as a sentence for each.
+pub(super) fn hindrances() -> &'static [String] {
+    &installation().hindrances
+}
+
+/// Fails if there is no device at all, saying what hinders a driver, or else what to install.
 pub fn require_devices() -> Result<()> {
-    let Installation { platforms, devices, failure, .. } = installation();
+    let Installation { platforms, devices, failure, hindrances, .. } = installation();
     let (code, problem) = match failure.unwrap_or(CL_PLATFORM_NOT_FOUND_KHR) {
         _ if !devices.is_empty() => return Ok(()),
         _ if !platforms.is_empty() => {
@@ -78,17 +85,21 @@ pub fn require_devices() -> Result<()> {
             (code, format!("listing the OpenCL drivers failed with {}", status::describe(code)))
         }
     };
+    if !hindrances.is_empty() {
+        fail!(Unavailable(code), "there is no OpenCL device: {}", hindrances.join("\n"));
+    }
     fail!(Unavailable(code), "{problem}. {}", quirks::installation::advice())
 }
 
 fn discover(guard_signals: bool, forced: &Overrides) -> Installation {
     let driver_list = env::var_os(DRIVER_LIST);
     quirks::environment::choose_loader();
-    let found = if guard_signals { signals::guarding(|| list(forced)) } else { list(forced) };
+    let load = || list(forced, driver_list.as_deref());
+    let found = if guard_signals { signals::guarding(load) } else { load() };
     Installation { driver_list, ..found }
 }
 
-fn list(forced: &Overrides) -> Installation {
+fn list(forced: &Overrides, driver_list: Option<&OsStr>) -> Installation {
     let mut found = Installation::default();
     let ids = PlatformId::all().inspect_err(|error| found.failure = Fault::code_of(error));
     for (index, id) in ids.unwrap_or_default().into_iter().enumerate() {
@@ -96,10 +107,17 @@ fn list(forced: &Overrides) -> Installation {
         let ids = id.devices().inspect_err(|error| {
             log::warn!("{} can't list its devices: {error}", platform.name);
         });
-        for (index, id) in ids.unwrap_or_default().into_iter().enumerate() {
+        let ids = ids.unwrap_or_default();
+        if ids.is_empty() {
+            found.hindrances.extend(quirks::installation::hindrance(&platform.name));
+        }
+        for (index, id) in ids.into_iter().enumerate() {
             found.devices.push(Arc::new(Device::describe(&platform, index, id, forced)));
         }
         found.platforms.push(platform);
+    }
+    if found.failure != Some(DLOPEN_RUNTIME_LOAD_FAILED) {
+        found.hindrances.extend(registration::load_failures(driver_list, found.platforms.len()));
     }
     found
 }

@@ -15,6 +15,7 @@ mod platform;
 pub mod preference;
 pub(crate) mod properties;
 pub mod quirks;
+mod registration;
 pub(crate) mod version;
 
 use std::fmt;

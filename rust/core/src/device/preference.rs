@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::quirks::Quirk;
 use super::{Device, discovery};
 use crate::driver::cl::*;
 use crate::fail;
@@ -62,29 +63,47 @@ pub fn find(selector: &str) -> Result<Arc<Device>> {
     }
 }
 
-/// GPUs come first, and among them those with memory of their own: an integrated one can have more
-/// compute units and still be far slower. The first listed wins a tie.
 pub(crate) fn strongest_where(matches: impl Fn(&Device) -> bool) -> Option<Arc<Device>> {
-    discovery::devices()
-        .filter(|device| matches(device))
-        .max_by_key(|device| {
-            let throughput = device
-                .number(CL_DEVICE_MAX_COMPUTE_UNITS)
-                .saturating_mul(device.number(CL_DEVICE_MAX_CLOCK_FREQUENCY).max(1));
-            (
-                device.is_usable(),
-                device.kind,
-                !device.shares_host_memory,
-                throughput,
-                Reverse(device.position()),
-            )
-        })
-        .cloned()
+    discovery::devices().filter(|device| matches(device)).max_by_key(|device| rank(device)).cloned()
+}
+
+/// GPUs come first, and among them those with memory of their own: an integrated one can have more
+/// compute units and still be far slower. A simulator comes last, and the first listed wins a tie.
+fn rank(device: &Device) -> impl Ord + use<> {
+    let throughput = device
+        .number(CL_DEVICE_MAX_COMPUTE_UNITS)
+        .saturating_mul(device.number(CL_DEVICE_MAX_CLOCK_FREQUENCY).max(1));
+    (
+        device.is_usable(),
+        !device.quirks.has(Quirk::Simulated),
+        device.kind,
+        !device.shares_host_memory,
+        throughput,
+        Reverse(device.position()),
+    )
 }
 
 fn listing() -> String {
     let lines: String = discovery::devices()
         .map(|device| format!("\n  {device} ({}, {})", device.kind.word(), device.platform.name))
         .collect();
-    format!("The devices are:{lines}")
+    let missing: String =
+        discovery::hindrances().iter().map(|hindrance| format!("\nAlso, {hindrance}")).collect();
+    format!("The devices are:{lines}{missing}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::device::DeviceType;
+
+    #[test]
+    fn a_cpu_is_preferred_to_a_simulated_gpu() {
+        let rank_of = |kind, quirks| {
+            rank(&Device { kind, ..Arc::into_inner(Device::for_test(quirks)).unwrap() })
+        };
+        let cpu = rank_of(DeviceType::Cpu, "-simulated");
+        assert!(rank_of(DeviceType::Gpu, "simulated") < cpu);
+        assert!(rank_of(DeviceType::Gpu, "-simulated") > cpu);
+    }
 }

@@ -1,4 +1,7 @@
 //! The entry points for kernels.
+//!
+//! A driver may put off compiling until a kernel is created or asked about its limits, so those calls
+//! go through [`compiler`].
 
 use std::ffi::{CString, c_void};
 use std::ptr;
@@ -7,6 +10,7 @@ use anyhow::Result;
 
 use super::call::{call, create, failure, query, read_list};
 use super::cl::CL_INVALID_KERNEL_NAME;
+use super::compiler;
 use super::context::Sampler;
 use super::handle::handle;
 use super::info::Info;
@@ -23,23 +27,31 @@ impl Kernel {
     pub(crate) fn create(program: &Program, name: &str) -> Result<Self> {
         let name =
             CString::new(name).map_err(|_| failure("clCreateKernel", CL_INVALID_KERNEL_NAME))?;
-        create!(clCreateKernel(program.raw(), name.as_ptr())).map(Self)
+        compiler::run(|| create!(clCreateKernel(program.raw(), name.as_ptr())).map(Self))
     }
 
     /// Creates a kernel for each of the program's kernel functions.
     pub(crate) fn create_all(program: &Program) -> Result<Vec<Self>> {
-        let kernels = read_list(ptr::null_mut(), |room, kernels, count| {
-            call!(clCreateKernelsInProgram(program.raw(), room, kernels, count))
-        })?;
-        Ok(kernels.into_iter().map(Self).collect())
+        compiler::run(|| {
+            let kernels = read_list(ptr::null_mut(), |room, kernels, count| {
+                call!(clCreateKernelsInProgram(program.raw(), room, kernels, count))
+            })?;
+            Ok(kernels.into_iter().map(Self).collect())
+        })
     }
 
     pub(crate) fn info(&self, property: u32) -> Result<Info> {
         query!(clGetKernelInfo(self.raw(), property))
     }
 
-    pub(crate) fn work_group_info(&self, device: DeviceId, property: u32) -> Result<Info> {
-        query!(clGetKernelWorkGroupInfo(self.raw(), device.raw(), property))
+    /// Returns the answer for each of `properties`.
+    pub(crate) fn work_group_info<const N: usize>(
+        &self,
+        device: DeviceId,
+        properties: [u32; N],
+    ) -> [Result<Info>; N] {
+        let ask = |property| query!(clGetKernelWorkGroupInfo(self.raw(), device.raw(), property));
+        compiler::run(|| properties.map(ask))
     }
 
     /// # Safety

@@ -20,6 +20,7 @@ mod event;
 mod handle;
 mod info;
 mod kernel;
+pub(crate) mod library;
 mod memory;
 mod platform;
 mod program;

@@ -82,7 +82,11 @@ impl Program {
         compiler::run(|| {
             let sizes = self.info(CL_PROGRAM_BINARY_SIZES)?.sizes();
             let mut binaries: Vec<_> = sizes.iter().map(|&size| vec![0u8; size as usize]).collect();
-            let mut starts: Vec<_> = binaries.iter_mut().map(Vec::as_mut_ptr).collect();
+            // Only a null pointer tells the driver to skip a device.
+            let start = |code: &mut Vec<u8>| {
+                if code.is_empty() { ptr::null_mut() } else { code.as_mut_ptr() }
+            };
+            let mut starts: Vec<_> = binaries.iter_mut().map(start).collect();
             let (room, starts) = (size_of_val(&starts[..]), starts.as_mut_ptr().cast());
             call!(clGetProgramInfo(
                 self.raw(),

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use crate::device::Device;
 use crate::device::quirks::Quirk;
+use crate::driver::Info;
 use crate::driver::cl::*;
 use crate::program::{Parameter, Signature, Type};
 use crate::{driver, fail};
@@ -28,17 +29,35 @@ pub struct Limits {
 
 impl Limits {
     pub(super) fn query(kernel: &driver::Kernel, device: &Device) -> Result<Self> {
-        let info = |property| kernel.work_group_info(device.id, property);
-        let optional = |property| info(property).and_then(|info| info.number()).unwrap_or(0);
+        let properties = [
+            CL_KERNEL_WORK_GROUP_SIZE,
+            CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+            CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
+            CL_KERNEL_LOCAL_MEM_SIZE,
+            CL_KERNEL_PRIVATE_MEM_SIZE,
+        ];
+        let [group, multiple, required, local, private] =
+            kernel.work_group_info(device.id, properties);
+        let optional = |info: Result<Info>| info.and_then(|info| info.number()).unwrap_or(0);
+        let private_memory = optional(private);
+        if let Some(limit) = device.quirks.max_private_memory().filter(|max| private_memory > *max)
+        {
+            fail!(
+                Unsupported,
+                "a kernel needs {private_memory} bytes of private memory, but {} can give it {limit}; \
+                 keep large arrays in a buffer, or raise ulimit -s",
+                device.quirks.driver_name
+            );
+        }
         Ok(Self {
-            max_group_size: info(CL_KERNEL_WORK_GROUP_SIZE)?.number()?,
-            group_size_multiple: optional(CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE).max(1),
-            required_local: match info(CL_KERNEL_COMPILE_WORK_GROUP_SIZE)?.sizes()[..] {
+            max_group_size: group?.number()?,
+            group_size_multiple: optional(multiple).max(1),
+            required_local: match required?.sizes()[..] {
                 [x, y, z] if x > 0 => Some([x as usize, y as usize, z as usize]),
                 _ => None,
             },
-            local_memory: info(CL_KERNEL_LOCAL_MEM_SIZE)?.number()?,
-            private_memory: optional(CL_KERNEL_PRIVATE_MEM_SIZE),
+            local_memory: local?.number()?,
+            private_memory,
         })
     }
 }

@@ -32,6 +32,7 @@ impl Target {
 
     /// Loads and builds `code`, and returns the program and each device's log. `name` is for messages.
     pub(super) fn build(&self, name: &str, code: Code) -> Result<(driver::Program, Vec<String>)> {
+        self.devices.iter().try_for_each(|device| device.quirks.prepare_build(&self.options))?;
         let mut attempt = self.attempt(code, self.describes_parameters())?;
         let mut logs = self.devices.iter().zip(&attempt.logs);
         if attempt.result.is_err()
@@ -74,7 +75,11 @@ impl Target {
                 options => format!(" with options '{options}'"),
             };
             let (status, logs) = (status::describe(status), logs.join("\n"));
-            format!("building {name}{options} failed with {status}\n{logs}").trim_end().to_owned()
+            let hindrance = self.devices.iter().find_map(|device| device.quirks.build_hindrance());
+            let details = hindrance.unwrap_or(logs);
+            format!("building {name}{options} failed with {status}\n{details}")
+                .trim_end()
+                .to_owned()
         });
         let logs = self.devices.iter().map(ToString::to_string).zip(logs).collect();
         Ok(Fault::Build { code: status, message, logs })

@@ -11,12 +11,12 @@ use super::Unit;
 const SHOWN: usize = 3;
 
 /// How one compiler's log differs from the usual.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct LogDialect {
     /// The file names under which it counts the lines of the whole text, ignoring `#line`.
     pub(crate) whole_text_names: &'static [&'static str],
-    /// Lines that contain one of these say nothing, and are dropped.
-    pub(crate) noise: &'static [&'static str],
+    /// Tells the lines that say nothing, which are dropped.
+    pub(crate) is_noise: fn(&str) -> bool,
 }
 
 /// Clang writes `file:3:5: error: text`, and some drivers `error: file:3:5: text`, with
@@ -65,8 +65,7 @@ pub(crate) fn normalise(log: &str, unit: Option<&Unit>, dialect: LogDialect) -> 
     let mut seen = HashSet::new();
     let normal = |line: &str| {
         let Some(mut found) = Diagnostic::parse(line) else {
-            return (!dialect.noise.iter().any(|noise| line.contains(noise)))
-                .then(|| line.to_owned());
+            return (!(dialect.is_noise)(line)).then(|| line.to_owned());
         };
         if dialect.whole_text_names.contains(&found.file)
             && let Some(origin) = unit.and_then(|unit| unit.origin(found.line))
@@ -97,6 +96,8 @@ pub(crate) fn summarise(log: &str, unit: &Unit) -> Option<String> {
 mod tests {
     use super::*;
 
+    const PLAIN: LogDialect = LogDialect { whole_text_names: &[], is_noise: |_| false };
+
     #[test]
     fn each_drivers_form_becomes_the_editors() {
         for line in [
@@ -105,17 +106,14 @@ mod tests {
             r"C:\my dir\a.cl:3:5: fatal error: no 'x'",
             r"error: C:\my dir\a.cl:3:5 <Spelling=b.h:1:2>: no 'x'",
         ] {
-            assert_eq!(
-                normalise(line, None, LogDialect::default()),
-                r"C:\my dir\a.cl:3:5: error: no 'x'"
-            );
+            assert_eq!(normalise(line, None, PLAIN), r"C:\my dir\a.cl:3:5: error: no 'x'");
         }
     }
 
     #[test]
     fn other_lines_are_kept() {
         assert_eq!(
-            normalise("Device cpu failed at 12:30:05: sorry", None, LogDialect::default()),
+            normalise("Device cpu failed at 12:30:05: sorry", None, PLAIN),
             "Device cpu failed at 12:30:05: sorry"
         );
     }

@@ -3,10 +3,16 @@
 use std::env;
 use std::ffi::OsString;
 
-/// Returns the options that drivers add to every build, which a cached binary depends on.
-pub(crate) fn added_build_options() -> [Option<OsString>; 3] {
-    ["POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS", "AMD_OCL_BUILD_OPTIONS_APPEND"]
-        .map(env::var_os)
+/// Returns the settings that drivers add to every build, which a cached binary depends on.
+pub(crate) fn added_build_options() -> [Option<OsString>; 5] {
+    [
+        "POCL_EXTRA_BUILD_FLAGS",
+        "AMD_OCL_BUILD_OPTIONS",
+        "AMD_OCL_BUILD_OPTIONS_APPEND",
+        "OCLGRIND_BUILD_OPTIONS",
+        "RUSTICL_FEATURES",
+    ]
+    .map(env::var_os)
 }
 
 /// Makes CLU use the OpenCL library that the `oclgrind` command preloads, if it runs under that.

@@ -1,4 +1,11 @@
-//! The drivers to suggest on a system that has none.
+//! What to tell the user of a system that has no device.
+
+use super::driver_cache;
+
+/// Returns why the platform called `name` has no device, if that can be found out.
+pub(crate) fn hindrance(name: &str) -> Option<String> {
+    (name == "Portable Computing Language").then(driver_cache::write_problem)?
+}
 
 /// Returns a sentence that tells the user which driver to install on this system, and how.
 pub(crate) fn advice() -> String {

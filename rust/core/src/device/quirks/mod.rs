@@ -7,8 +7,14 @@
 //!
 //! A precaution that costs nothing is taken on every driver instead, and is not listed here.
 
+mod building;
+mod cut_files;
+mod driver_cache;
 pub(crate) mod environment;
 pub(crate) mod installation;
+mod linker;
+mod logs;
+mod names;
 
 use std::env;
 use std::str::FromStr;
@@ -55,6 +61,24 @@ quirks! {
          over 200 letters is refused.",
     NarrowGroupCount = "narrow-group-count":
         "The driver counts work-groups in 32 bits, so a launch with more is refused.",
+    RenamedBuiltIns = "renamed-built-ins":
+        "The driver adds a prefix to a kernel or a parameter that is named like a built-in \
+         function, so CLU takes it off again.",
+    ExternalLinker = "external-linker":
+        "The driver fails at a first launch unless ld is on the PATH, so CLU puts it there.",
+    FragileCache = "fragile-cache":
+        "The driver crashes if its cache has a file that is cut short, or has no room. So such \
+         files are removed, and a build on a full disk is refused.",
+    StrayOptionWords = "stray-option-words":
+        "The compiler can crash on a word that is no option, so such options are refused.",
+    PrivateMemoryOnStack = "private-memory-on-stack":
+        "Private memory overflows the stack of the driver's threads, so a kernel that needs too \
+         much is refused.",
+    UnpaddedStructs = "unpadded-structs":
+        "The driver may refuse the padding at the end of a struct that is passed by value, so CLU \
+         then leaves it off.",
+    Simulated = "simulated":
+        "The device is a slow simulator that calls itself a GPU, so any other is preferred.",
     UndescribedEmptyKernels = "undescribed-empty-kernels":
         "Asked to describe a kernel that has no parameters, the compiler fails. So such a program \
          is built again without descriptions.",
@@ -87,7 +111,16 @@ impl Quirks {
             .set(NoDriverCache, is_cache_off)
         } else if platform_name == "Portable Computing Language" {
             Self::of("PoCL", &[NoImageTypedefs, ShortKernelNames, NarrowGroupCount])
+                .set(RenamedBuiltIns, true)
+                .set(FragileCache, true)
+                .set(ExternalLinker, is_cpu)
                 .set(AliasedSlices, is_cpu)
+        } else if platform_name == "rusticl" {
+            Self::of("Mesa", &[StrayOptionWords, UnpaddedStructs])
+                .set(PrivateMemoryOnStack, is_cpu)
+                .set(NarrowGroupCount, is_cpu)
+        } else if platform_name == "Oclgrind" {
+            Self::of("Oclgrind", &[IgnoredLineMarks, Simulated])
         } else {
             Self::of("this driver", &[])
         }
@@ -120,9 +153,12 @@ impl Quirks {
     /// Returns how the compiler's log must be read.
     pub(crate) fn log_dialect(self) -> LogDialect {
         LogDialect {
-            whole_text_names: if self.has(Quirk::IgnoredLineMarks) { &["<kernel>"] } else { &[] },
-            // NVIDIA's compiler says this of every kernel.
-            noise: &["is a kernel, so overriding noinline attribute"],
+            whole_text_names: if self.has(Quirk::IgnoredLineMarks) {
+                logs::WHOLE_TEXT_NAMES
+            } else {
+                &[]
+            },
+            is_noise: logs::is_noise,
         }
     }
 

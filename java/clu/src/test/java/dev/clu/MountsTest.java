@@ -18,6 +18,11 @@ class MountsTest {
 
   private ChildJvm withMount(String options) throws Exception {
     Path mount = Files.createDirectory(folder.resolve("mount"));
+    return new ChildJvm(folder, Saxpy.class).under(mounting(mount, options));
+  }
+
+  /** Returns a command that runs its further arguments with a new file system at {@code mount}. */
+  static List<String> mounting(Path mount, String options) throws Exception {
     List<String> wrapper =
         List.of(
             "unshare",
@@ -30,7 +35,7 @@ class MountsTest {
         Stream.concat(Stream.of("env"), Stream.concat(wrapper.stream(), Stream.of("true")))
             .toList();
     assumeTrue(new ProcessBuilder(probe).start().waitFor() == 0, "needs user namespaces");
-    return new ChildJvm(folder, Saxpy.class).under(wrapper);
+    return wrapper;
   }
 
   @ParameterizedTest

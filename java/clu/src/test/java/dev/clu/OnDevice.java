@@ -14,6 +14,8 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(180)
 abstract class OnDevice {
   static final CLRange ONE = CLRange.of(1);
+  static final String POCL = "Portable Computing Language";
+  static final String MESA = "rusticl";
   static final String SAXPY =
       """
       kernel void saxpy(float a, global const float* x, global float* y) {
@@ -39,6 +41,18 @@ abstract class OnDevice {
   /** Returns code that no driver has cached: NVIDIA's cache doesn't keep warnings. */
   static String unseenCode() {
     return " kernel void unseen(global long* p) { *p = " + System.nanoTime() + "; }";
+  }
+
+  /** Returns whether the preferred device's platform has this in its name. */
+  static boolean isOn(String platform) {
+    try (CLU preferred = CLU.open()) {
+      return preferred.getDevice().getPlatform().getName().contains(platform);
+    }
+  }
+
+  /** Returns whether a build that succeeds has its warnings in the log, which on Mesa it hasn't. */
+  static boolean keepsWarnings() {
+    return !isOn(MESA);
   }
 
   CLKernel saxpy() {
