@@ -163,12 +163,8 @@ impl Program {
         let outcome = match &self.input {
             Input::Sources(sources) => {
                 let unit = source::expand(sources, &parsed, resources)?;
-                Executable::compile(
-                    target(if unit.is_complete { &parsed.rest } else { options }),
-                    &name,
-                    &unit,
-                    cache,
-                )
+                let options = format!("{}{}", parsed.rest, unit.folders.options);
+                Executable::compile(target(options.trim()), &name, &unit, cache)
             }
             Input::Binary(binary) => {
                 let original = binary

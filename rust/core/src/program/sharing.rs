@@ -40,7 +40,7 @@ impl SharedBuilds {
     ) -> Result<Arc<Executable>> {
         let unit = source::expand(slice::from_ref(source), &Options::default(), resources)?;
         let (context, devices) = (self.context.clone(), self.context.devices().to_vec());
-        let target = Target { context, devices, options: String::new() };
+        let target = Target { context, devices, options: unit.folders.options.trim().to_owned() };
         let compile = || Executable::compile(target, source.name(), &unit, cache);
         if !unit.is_complete {
             return compile();

@@ -3,12 +3,9 @@
 /// The directives that decide what an `#include` means. Conditions are never evaluated.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Directive {
-    Include {
-        name: String,
-        quoted: bool,
-    },
-    /// `#include MACRO`.
-    ComputedInclude,
+    Include(HeaderName),
+    /// `#include MACRO`, with all that follows the keyword.
+    ComputedInclude(String),
     /// Any `#if`; with the macro's name if the condition is only that it isn't defined.
     If {
         undefined: Option<String>,
@@ -16,13 +13,34 @@ pub(super) enum Directive {
     /// `#else` or `#elif`.
     Else,
     Endif,
-    Define(String),
+    /// `#define`; with the macro's value if that could name a header.
+    Define {
+        name: String,
+        header: Option<HeaderName>,
+    },
     Undef(String),
     PragmaOnce,
     /// Any other directive, or code.
     Other,
     /// Only space and comments.
     Blank,
+}
+
+/// `"name"` or `<name>`.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct HeaderName {
+    pub(super) name: String,
+    pub(super) quoted: bool,
+}
+
+impl HeaderName {
+    fn parse(text: &str) -> Option<Self> {
+        let between = |open, close| {
+            let (name, _) = text.strip_prefix(open)?.split_once(close)?;
+            Some(Self { name: name.to_owned(), quoted: open == '"' })
+        };
+        between('"', '"').or_else(|| between('<', '>'))
+    }
 }
 
 /// A line, together with those joined to it by a backslash or a comment.
@@ -34,28 +52,33 @@ pub(super) struct Line<'a> {
     pub(super) directive: Directive,
 }
 
-pub(super) fn lines(mut text: &str) -> Vec<Line<'_>> {
-    let (mut lines, mut number, mut code) = (Vec::new(), 1, Vec::new());
-    while !text.is_empty() {
+/// Reads the lines one at a time, since a text may have tens of millions.
+pub(super) fn lines(mut text: &str) -> impl Iterator<Item = Line<'_>> {
+    let (mut number, mut code) = (1, Vec::new());
+    std::iter::from_fn(move || {
+        if text.is_empty() {
+            return None;
+        }
         let (line, rest) = text.split_at(scan(text.as_bytes(), &mut code));
-        lines.push(Line {
-            text: line,
-            number,
-            directive: classify(String::from_utf8_lossy(&code).trim()),
-        });
-        number += line.matches('\n').count();
-        text = rest;
+        let directive = classify(String::from_utf8_lossy(&code).trim());
+        let line = Line { text: line, number, directive };
+        (text, number) = (rest, line.next_number());
+        Some(line)
+    })
+}
+
+impl Line<'_> {
+    /// Returns the number of the physical line after it.
+    pub(super) fn next_number(&self) -> usize {
+        self.number + self.text.bytes().filter(|byte| *byte == b'\n').count()
     }
-    lines
 }
 
 /// The macro of an `#ifndef`, `#define`, `#endif` that encloses the whole file.
-pub(super) fn include_guard<'a>(lines: &'a [Line]) -> Option<&'a str> {
-    let mut directives = lines
-        .iter()
-        .map(|line| &line.directive)
-        .filter(|directive| **directive != Directive::Blank);
-    let (Directive::If { undefined: Some(tested) }, Directive::Define(defined)) =
+pub(super) fn include_guard(text: &str) -> Option<String> {
+    let mut directives =
+        lines(text).map(|line| line.directive).filter(|directive| *directive != Directive::Blank);
+    let (Directive::If { undefined: Some(tested) }, Directive::Define { name: defined, .. }) =
         (directives.next()?, directives.next()?)
     else {
         return None;
@@ -116,22 +139,16 @@ fn classify(code: &str) -> Directive {
     let (keyword, rest) = identifier(rest);
     let name = || identifier(rest).0.to_owned();
     match keyword {
-        "include" => {
-            let between = |open, close| {
-                rest.strip_prefix(open)?.split_once(close).map(|(name, _)| name.to_owned())
-            };
-            match (between('"', '"'), between('<', '>')) {
-                (Some(name), _) => Directive::Include { name, quoted: true },
-                (_, Some(name)) => Directive::Include { name, quoted: false },
-                _ => Directive::ComputedInclude,
-            }
-        }
+        "include" => HeaderName::parse(rest)
+            .map_or_else(|| Directive::ComputedInclude(rest.to_owned()), Directive::Include),
         "ifndef" => Directive::If { undefined: Some(name()) },
         "if" => Directive::If { undefined: not_defined(rest) },
         "ifdef" => Directive::If { undefined: None },
         "else" | "elif" | "elifdef" | "elifndef" => Directive::Else,
         "endif" => Directive::Endif,
-        "define" => Directive::Define(name()),
+        "define" => {
+            Directive::Define { name: name(), header: HeaderName::parse(identifier(rest).1) }
+        }
         "undef" => Directive::Undef(name()),
         "pragma" if rest == "once" => Directive::PragmaOnce,
         _ => Directive::Other,
@@ -159,10 +176,10 @@ mod tests {
 
     fn includes(text: &str) -> Vec<(usize, String)> {
         let name = |line: Line| match line.directive {
-            Directive::Include { name, .. } => Some((line.number, name)),
+            Directive::Include(header) => Some((line.number, header.name)),
             _ => None,
         };
-        lines(text).into_iter().filter_map(name).collect()
+        lines(text).filter_map(name).collect()
     }
 
     #[test]
@@ -186,7 +203,7 @@ mod tests {
 
     #[test]
     fn a_guard_must_enclose_the_whole_file() {
-        let guard = |text| include_guard(&lines(text)).map(str::to_owned);
+        let guard = include_guard;
         assert_eq!(
             guard("// c\n#if !defined(A)\n#define A\n#if 1\n#else\n#endif\n#endif\n\n"),
             Some("A".into())

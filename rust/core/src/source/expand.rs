@@ -6,10 +6,13 @@
 
 use std::collections::HashMap;
 use std::fmt::Write;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::directive::{Directive, Line, include_guard, lines};
+use super::directive::{Directive, HeaderName, Line, include_guard, lines};
+use super::folders::DriverFolders;
 use super::options::Options;
 use super::search::Search;
 use super::{MAX_SIZE, Mark, Origin, Resources, Source, Unit};
@@ -29,6 +32,7 @@ pub(crate) fn expand(
         unit: Unit {
             text: String::new(),
             is_complete: true,
+            folders: Arc::default(),
             files: HashMap::new(),
             marks: Vec::new(),
         },
@@ -40,10 +44,20 @@ pub(crate) fn expand(
         included: HashMap::new(),
         guards: HashMap::new(),
         definers: HashMap::new(),
+        header_macros: HashMap::new(),
+        driver_folders: Vec::new(),
         once: HashMap::new(),
         counted: 0,
     };
+    if !options.macros.is_empty() {
+        let definitions = options.definitions();
+        expander.source(&Source::new("<options>", Origin::Text, definitions.as_bytes())?)?;
+    }
     sources.iter().try_for_each(|source| expander.source(source))?;
+    if !expander.unit.is_complete {
+        let folders = [&expander.driver_folders[..], &options.folders].concat();
+        expander.unit.folders = Arc::new(DriverFolders::new(&folders));
+    }
     Ok(expander.unit)
 }
 
@@ -64,6 +78,10 @@ struct Expander<'a> {
     guards: HashMap<String, Origin>,
     /// The file that defines each macro; None if several do.
     definers: HashMap<String, Option<Origin>>,
+    /// The header that each macro names; None unless all of its definitions name the same one.
+    header_macros: HashMap<String, Option<HeaderName>>,
+    /// The folders of the files with an `#include` that is left to the driver.
+    driver_folders: Vec<PathBuf>,
     /// A number for each header with `#pragma once`, to name the guard that replaces it.
     once: HashMap<Origin, usize>,
     /// The length of the text at the latest mark.
@@ -72,13 +90,13 @@ struct Expander<'a> {
 
 impl Expander<'_> {
     fn source(&mut self, source: &Source) -> Result<()> {
-        let lines = lines(&source.text);
-        let guard =
-            include_guard(&lines).filter(|guard| self.is_only_defined_by(guard, &source.origin));
+        let guard = include_guard(&source.text)
+            .filter(|guard| self.is_only_defined_by(guard, &source.origin));
         let once = source.origin != Origin::Text
-            && lines.iter().any(|line| line.directive == Directive::PragmaOnce);
-        if let Some(guard) = guard {
-            self.guards.insert(guard.to_owned(), source.origin.clone());
+            && source.text.contains("once")
+            && lines(&source.text).any(|line| line.directive == Directive::PragmaOnce);
+        if let Some(guard) = &guard {
+            self.guards.insert(guard.clone(), source.origin.clone());
         }
         if guard.is_some() || once {
             self.included.insert(source.origin.clone(), self.branches[self.branches.len() - 1]);
@@ -90,25 +108,28 @@ impl Expander<'_> {
         }
         self.unit.files.insert(printable(&source.name), source.text.clone());
         self.open.push(source.origin.clone());
-        self.body(source, &lines, guard.is_some())?;
+        self.body(source, guard.is_some())?;
         self.open.pop();
         // The blank line ends a last line that has a backslash and no newline.
         self.unit.text += if once { "\n\n#endif\n" } else { "\n\n" };
         Ok(())
     }
 
-    fn body(&mut self, source: &Source, lines: &[Line], guarded: bool) -> Result<()> {
+    fn body(&mut self, source: &Source, guarded: bool) -> Result<()> {
         self.mark(source, 1)?;
         // The guard's own `#ifndef` is no branch: if it is false, its contents came earlier.
         let (mut guard_pending, outer_branches) = (guarded, self.branches.len());
-        for line in lines {
+        for line in lines(&source.text) {
             let (mut keep, mut renumber) = (true, false);
             match &line.directive {
-                Directive::Include { name, quoted } => {
-                    keep = !self.include(source, line, name, *quoted)?;
+                Directive::Include(header) => {
+                    keep = !self.include(source, &line, header)?;
                     renumber = true;
                 }
-                Directive::ComputedInclude => self.unit.is_complete = false,
+                Directive::ComputedInclude(name) => {
+                    keep = !self.include_by_macro(source, &line, name)?;
+                    renumber = true;
+                }
                 Directive::If { .. } if guard_pending => guard_pending = false,
                 Directive::If { .. } => self.open_branch(),
                 // A skipped branch skips the `#line` marks in it too, so the count starts afresh.
@@ -119,7 +140,9 @@ impl Expander<'_> {
                     }
                     renumber = true;
                 }
-                Directive::Define(name) => {
+                Directive::Define { name, header } => {
+                    let known = self.header_macros.entry(name.clone()).or_insert(header.clone());
+                    known.take_if(|known| Some(&*known) != header.as_ref());
                     let sole = self.is_only_defined_by(name, &source.origin);
                     self.definers.insert(name.clone(), sole.then(|| source.origin.clone()));
                 }
@@ -135,7 +158,7 @@ impl Expander<'_> {
                 self.unit.text += line.text;
             }
             if renumber {
-                self.mark(source, line.number + line.text.matches('\n').count())?;
+                self.mark(source, line.next_number())?;
             }
             if self.unit.text.len() > MAX_SIZE {
                 fail!(
@@ -151,15 +174,34 @@ impl Expander<'_> {
         Ok(())
     }
 
+    /// Writes what stands for `#include name`; false if that is left to the driver, because only
+    /// the driver can tell the macro's value.
+    fn include_by_macro(&mut self, includer: &Source, line: &Line, name: &str) -> Result<bool> {
+        // An option, or a header that the driver has found by itself, could define it too.
+        let is_certain = self.unit.is_complete && !self.options.contains(name);
+        if is_certain && let Some(Some(header)) = self.header_macros.get(name).cloned() {
+            // If the definition was in a skipped branch, the compiler reports the line as it stands.
+            writeln!(self.unit.text, "#ifdef {name}")?;
+            self.open_branch();
+            let is_expanded = self.include(includer, line, &header)?;
+            self.branches.pop();
+            if is_expanded {
+                self.unit.text += "#else\n";
+            }
+            self.mark(includer, line.number)?;
+            writeln!(self.unit.text, "#include {name}\n#endif")?;
+            return Ok(true);
+        }
+        self.unit.is_complete = false;
+        let folder = includer.folder().filter(|folder| !self.driver_folders.contains(folder));
+        self.driver_folders.extend(folder);
+        Ok(false)
+    }
+
     /// Writes what stands for an `#include`; false if that is left to the driver.
-    fn include(
-        &mut self,
-        includer: &Source,
-        line: &Line,
-        name: &str,
-        quoted: bool,
-    ) -> Result<bool> {
-        let places = self.search.places(includer, name, quoted);
+    fn include(&mut self, includer: &Source, line: &Line, header: &HeaderName) -> Result<bool> {
+        let HeaderName { name, quoted } = header;
+        let places = self.search.places(includer, name, *quoted);
         let problem = match self.search.first(&places)? {
             None if !quoted => return Ok(false),
             None => format!(
@@ -276,6 +318,14 @@ mod tests {
             .unwrap();
             assert_eq!(text.matches("BODY").count(), 2, "{main}");
         }
+    }
+
+    #[test]
+    fn a_macro_is_followed_only_if_it_can_name_just_one_header() {
+        let count = |main| expanded(main, &[GUARDED]).unwrap().matches("BODY").count();
+        assert_eq!(count("#define H \"g.h\"\n#include H\n"), 1);
+        assert_eq!(count("#define H \"g.h\"\n#undef H\n#define H OTHER\n#include H\n"), 0);
+        assert_eq!(count("#if X\n#define H <h.h>\n#else\n#define H <g.h>\n#endif\n#include H"), 0);
     }
 
     #[test]

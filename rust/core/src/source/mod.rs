@@ -9,9 +9,11 @@
 pub(crate) mod diagnostic;
 mod directive;
 mod expand;
+mod folders;
 mod options;
 mod search;
 pub(crate) mod spirv;
+mod words;
 
 use std::collections::HashMap;
 use std::fs::File;
@@ -21,6 +23,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 pub(crate) use self::expand::expand;
+pub(crate) use self::folders::DriverFolders;
 pub(crate) use self::options::Options;
 use crate::error::Fault;
 use crate::{fail, files};
@@ -112,14 +115,21 @@ impl Source {
     pub fn text(&self) -> &str {
         &self.text
     }
+
+    /// Returns the folder that it is in, if it is a file.
+    fn folder(&self) -> Option<PathBuf> {
+        matches!(self.origin, Origin::File(_)).then(|| Path::new(&self.name).with_file_name(""))
+    }
 }
 
 /// A program as one text for the driver, with its headers in it and `#line` marks between them.
 #[derive(Debug)]
 pub(crate) struct Unit {
     pub(crate) text: String,
-    /// False if a header is named by a macro, which leaves the driver to find it.
+    /// False if a header is named by a macro that only the driver can evaluate.
     pub(crate) is_complete: bool,
+    /// Where the driver is to look for such headers.
+    pub(crate) folders: Arc<DriverFolders>,
     /// Each file's text, by the name in the `#line` marks.
     files: HashMap<String, Arc<str>>,
     marks: Vec<Mark>,

@@ -27,9 +27,8 @@ impl<'a> Search<'a> {
     pub(super) fn places(&self, includer: &Source, name: &str, quoted: bool) -> Vec<Origin> {
         let name = &name.replace('\\', "/");
         let beside = match &includer.origin {
-            Origin::Text => vec![],
-            Origin::File(_) => {
-                vec![Origin::File(Path::new(&includer.name).with_file_name("").join(name))]
+            Origin::Text | Origin::File(_) => {
+                Vec::from_iter(includer.folder().map(|folder| Origin::File(folder.join(name))))
             }
             Origin::Resource { root, path } => {
                 let paths = [sibling(path, name), sibling("", name)].into_iter().flatten();

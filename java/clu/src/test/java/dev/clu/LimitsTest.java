@@ -3,12 +3,15 @@ package dev.clu;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Input past a limit is refused quickly, and in a small heap. */
@@ -32,6 +35,26 @@ class LimitsTest {
         assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(15));
       }
     }
+  }
+
+  /** Builds a source of so many line ends, and prints the process's peak memory in MiB. */
+  static final class LineEnds {
+    public static void main(String[] args) throws IOException {
+      Files.writeString(
+          Path.of("k.cl"), "\n".repeat(Integer.parseInt(args[0])) + "kernel void k(int n) {}");
+      CLU.open().createKernel("k.cl", "k").close();
+      String status = Files.readString(Path.of("/proc/self/status"));
+      System.out.println(Long.parseLong(status.split("VmHWM:\\s*")[1].split(" ")[0]) >> 10);
+    }
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void eachLineOfASourceCostsAFewBytes() throws Exception {
+    ChildJvm child = new ChildJvm(folder, LineEnds.class).option("-Xmx256m");
+    long usual = Long.parseLong(child.run("3000000").succeeded());
+    long tenfold = Long.parseLong(child.run("30000000").succeeded());
+    assertThat(tenfold - usual).as("MiB for 27 million more lines").isLessThan(27 * 25);
   }
 
   @Test

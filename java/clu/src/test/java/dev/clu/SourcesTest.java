@@ -21,6 +21,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Finding sources and their headers, and reporting errors in them. */
 class SourcesTest extends OnDevice {
@@ -100,6 +102,25 @@ class SourcesTest extends OnDevice {
         clu.createProgram(CLSource.of("k", "#define HEADER \"h.h\"\n#include HEADER\n" + KERNEL));
     assertThat(answerOf(program.build("-I " + plain.getParent()).createKernel("answer")))
         .isEqualTo(4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "#define H \"a.h\"",
+        "#define QUOTED(name) #name\n#define H QUOTED(a.h)",
+        "#if 0\n#define H \"gone.h\"\n#else\n#define H \"a.h\"\n#endif"
+      })
+  void aHeaderNamedByAMacroIsFoundBesideTheFileOrInAnyFolder(String definition) throws IOException {
+    Path header = write("my headers/a.h", "#define ANSWER 6\ntypedef int count;");
+    String text = definition + "\n#include H\n" + KERNEL + "kernel void typed(count n) {}";
+    assertThat(answerOf(write("my headers/k.cl", text))).isEqualTo(6);
+
+    CLProgram program = clu.createProgram(CLSource.of("k", text));
+    program.build("-I \"" + header.getParent() + "\"");
+    assertThat(answerOf(program.createKernel("answer"))).isEqualTo(6);
+    assertThatThrownBy(() -> program.createKernel("typed").setArg(0, 0.5f))
+        .hasMessageContaining("'n' is count, but got Float");
   }
 
   @Test
@@ -204,6 +225,9 @@ class SourcesTest extends OnDevice {
     assertThatThrownBy(() -> clu.createKernelFromString("", "empty.cl", "k"))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessageContaining("it has none");
+    assertThatThrownBy(() -> clu.createKernelFromString("void k(void) {}", "plain.cl", "k"))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("is the word 'kernel' missing?");
   }
 
   @Test

@@ -77,14 +77,13 @@ final class CheckCommand implements Callable<Integer> {
 
   private String options() {
     return Stream.concat(
-            macros.stream()
-                .map(
-                    macro ->
-                        "-D"
-                            + (macro.contains(" ")
-                                ? macro.replaceFirst("=(.*)", "=\"$1\"")
-                                : macro)),
-            folders.stream().map(folder -> "-I\"" + folder + "\""))
+            macros.stream().map(macro -> "-D" + quoted(macro)),
+            folders.stream().map(folder -> "-I" + quoted(folder)))
         .collect(Collectors.joining(" "));
+  }
+
+  /** Quotes {@code text} as for a shell, so that the build gets exactly those characters. */
+  private static String quoted(String text) {
+    return "'" + text.replace("'", "'\"'\"'") + "'";
   }
 }
