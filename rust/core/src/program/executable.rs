@@ -13,7 +13,10 @@ use super::target::Target;
 use crate::census::{Counted, Kind};
 use crate::context::Context;
 use crate::device::Device;
-use crate::driver::cl::{CL_INVALID_KERNEL_NAME, CL_KERNEL_FUNCTION_NAME, CL_PROGRAM_DEVICES};
+use crate::driver::cl::{
+    CL_INVALID_KERNEL_NAME, CL_INVALID_PROGRAM_EXECUTABLE, CL_KERNEL_FUNCTION_NAME,
+    CL_PROGRAM_DEVICES, CL_PROGRAM_KERNEL_NAMES,
+};
 use crate::driver::{self, Kernel};
 use crate::error::Fault;
 use crate::fail;
@@ -67,7 +70,7 @@ impl Executable {
             }
         }
         let built = target.build(name, Code::Text(&unit.text, Some(unit)))?;
-        let signatures = Signatures::Probed(Prober::new(&target, &unit.text));
+        let signatures = Signatures::Probed(Prober::new(&target, unit));
         let executable = Self::new(target, name, built, signatures);
         if is_cached {
             log::debug!("{name} was not in the cache");
@@ -161,6 +164,16 @@ impl Executable {
 
     /// Returns the names of its kernels, in the driver's order.
     pub fn kernel_names(&self) -> Result<Vec<String>> {
+        let names = self.driver_names()?;
+        Ok(self.source_names(&names.iter().map(String::as_str).collect::<Vec<_>>()))
+    }
+
+    /// Returns the driver's names for its kernels. Before OpenCL 1.2 only a kernel can tell its name,
+    /// and creating one costs some drivers a compile.
+    fn driver_names(&self) -> Result<Vec<String>> {
+        if let Ok(list) = self.handle.info(CL_PROGRAM_KERNEL_NAMES) {
+            return Ok(list.text().split_terminator(';').map(str::to_owned).collect());
+        }
         Ok(self.instantiate_all()?.into_iter().map(|(_, name)| name).collect())
     }
 
@@ -172,24 +185,65 @@ impl Executable {
 
     /// Returns a new instance of the kernel called `name`, and its signature.
     pub(crate) fn instantiate(&self, name: &str) -> Result<(Kernel, Signature)> {
-        let kernel = match Kernel::create(&self.handle, name) {
-            Err(error) if Fault::code_of(&error) == Some(CL_INVALID_KERNEL_NAME) => {
-                let names = self.kernel_names().unwrap_or_default();
-                let known = if names.is_empty() {
-                    "none; is the word 'kernel' missing?".to_owned()
-                } else {
-                    names.join(", ")
-                };
-                fail!(Argument, "{} has no kernel '{name}'; it has {known}", self.name)
-            }
-            other => [(other?, name.to_owned())],
-        };
-        let signature = self.signatures(&kernel)?.remove(0);
+        let kernel = [self.find(name)?];
+        let mut signature = self.signatures(&kernel)?.remove(0);
+        let names: Vec<_> = signature.parameters.iter().map(|each| each.name.as_str()).collect();
+        let names = self.source_names(&names);
+        for (parameter, name) in signature.parameters.iter_mut().zip(names) {
+            let words: Vec<_> = parameter.type_name.split(' ').collect();
+            parameter.type_name = self.source_names(&words).join(" ");
+            parameter.name = name;
+        }
         let [(kernel, _)] = kernel;
-        Ok((kernel, signature))
+        Ok((kernel, Signature { name: name.to_owned(), ..signature }))
     }
 
+    /// Returns a new instance of the kernel that the source calls `name`, and the driver's name for it.
+    fn find(&self, name: &str) -> Result<(Kernel, String)> {
+        let error = match Kernel::create(&self.handle, name) {
+            Ok(kernel) => return Ok((kernel, name.to_owned())),
+            Err(error) => error,
+        };
+        // To some drivers, a program with no kernels is no executable.
+        let Some(CL_INVALID_KERNEL_NAME | CL_INVALID_PROGRAM_EXECUTABLE) = Fault::code_of(&error)
+        else {
+            return Err(error);
+        };
+        let (own, names) =
+            (self.driver_names().unwrap_or_default(), self.kernel_names().unwrap_or_default());
+        match own.into_iter().zip(&names).find(|(_, known)| *known == name) {
+            Some((own, _)) if own != name => Ok((Kernel::create(&self.handle, &own)?, own)),
+            Some(_) => Err(error),
+            None if names.is_empty() => fail!(
+                Argument,
+                "{} has no kernel '{name}'; it has none; is the word 'kernel' missing?",
+                self.name
+            ),
+            None => {
+                fail!(Argument, "{} has no kernel '{name}'; it has {}", self.name, names.join(", "))
+            }
+        }
+    }
+
+    /// Returns the source's names for what the driver calls `names`, and keeps them distinct.
+    fn source_names(&self, names: &[&str]) -> Vec<String> {
+        let restore = |name: &&str| match self.devices()[0].quirks.source_name(name) {
+            original if original == *name || names.contains(&original) => name.to_string(),
+            original => original.to_owned(),
+        };
+        names.iter().map(restore).collect()
+    }
+
+    /// Returns the signatures of `kernels` under the driver's names, as wrapped binaries store them.
     fn signatures(&self, kernels: &[(Kernel, String)]) -> Result<Vec<Signature>> {
+        let mut signatures = self.unprobed_signatures(kernels)?;
+        if let Signatures::Probed(prober) = &self.signatures {
+            prober.resolve(&mut signatures, || self.unprobed_signatures(&self.instantiate_all()?));
+        }
+        Ok(signatures)
+    }
+
+    fn unprobed_signatures(&self, kernels: &[(Kernel, String)]) -> Result<Vec<Signature>> {
         let signature = |(kernel, name): &(Kernel, String)| {
             if let Signatures::Stored(stored) = &self.signatures
                 && let Some(signature) = stored.iter().find(|signature| signature.name == *name)
@@ -199,10 +253,6 @@ impl Executable {
             // SAFETY: parameters are described only where the devices have OpenCL 1.2.
             unsafe { Signature::query(kernel, name, self.target.describes_parameters()) }
         };
-        let mut signatures = kernels.iter().map(signature).collect::<Result<Vec<_>>>()?;
-        if let Signatures::Probed(prober) = &self.signatures {
-            prober.resolve(&mut signatures);
-        }
-        Ok(signatures)
+        kernels.iter().map(signature).collect()
     }
 }

@@ -1,83 +1,96 @@
 //! Asks the compiler what a typedef stands for and how large a struct is.
 //!
-//! Drivers report only the name. So the source is compiled again with one more kernel, whose
+//! Drivers report only the name. So the source is compiled again with more kernels, whose
 //! parameters are pointers to arrays, each with an answer as its length. The driver prints the
-//! lengths in the parameters' type names, and nothing has to run.
+//! lengths in the parameters' type names, and nothing has to run. One compile answers for all of a
+//! program's kernels.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
+use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::loaded::Code;
 use super::signature::{LANES, Parameter, SCALARS, Signature, Space, Type};
 use super::target::Target;
 use crate::driver::Kernel;
+use crate::source::{DriverFolders, Unit};
 use crate::sync::{Mutex, Rank};
 
 const KERNEL: &str = "clu_type_probe";
-/// Two pointers each, in the 1024 bytes of arguments that every device allows.
-const QUESTIONS_PER_BUILD: usize = 64;
+/// Two pointers each, in the 256 bytes of arguments that even the embedded profile allows.
+const QUESTIONS_PER_KERNEL: usize = 16;
 
 /// A type's name, and whether it is passed by value.
 type Question = (String, bool);
+type Answers = HashMap<Question, Type>;
 
 /// Asks about the types of one program, each only once.
 pub(super) struct Prober {
     target: Target,
     text: String,
-    answers: Mutex<HashMap<Question, Type>>,
+    answers: Mutex<Answers>,
+    /// The target's options may name links that last only as long as this.
+    _folders: Arc<DriverFolders>,
 }
 
 impl Prober {
-    pub(super) fn new(target: &Target, text: &str) -> Self {
-        let target = Target {
-            options: target.options.replace("-Werror", ""),
-            ..target.only(&target.devices[0])
-        };
+    pub(super) fn new(target: &Target, unit: &Unit) -> Self {
+        let options = target.options.split(' ').filter(|word| !word.starts_with("-Werror"));
+        let options = options.collect::<Vec<_>>().join(" ");
         Self {
-            target,
-            text: text.to_owned(),
+            target: Target { options, ..target.only(&target.devices[0]) },
+            text: unit.text.clone(),
             answers: Mutex::new(Rank::TypeAnswers, HashMap::new()),
+            _folders: unit.folders.clone(),
         }
     }
 
-    /// Fills in what only the compiler knows. If it can't be asked, those types stay unknown.
-    pub(super) fn resolve(&self, signatures: &mut [Signature]) {
-        let question = |parameter: &Parameter| {
-            (
-                parameter.type_name.trim_end_matches('*').to_owned(),
-                parameter.space == Space::Private,
-            )
-        };
-        let open: Vec<_> = signatures
-            .iter_mut()
-            .flat_map(|signature| &mut signature.parameters)
-            .filter(|parameter| parameter.needs_probe())
-            .collect();
+    /// Fills in what only the compiler knows. If it can't be asked, those types stay unknown. When
+    /// it has to be asked, it is also asked about the signatures that `all` gives.
+    pub(super) fn resolve(
+        &self,
+        signatures: &mut [Signature],
+        all: impl FnOnce() -> Result<Vec<Signature>>,
+    ) {
         let mut answers = self.answers.lock();
-        let mut new: Vec<_> = open
-            .iter()
-            .map(|parameter| question(parameter))
-            .filter(|question| !answers.contains_key(question))
-            .collect();
-        new.sort();
-        new.dedup();
-        for questions in new.chunks(QUESTIONS_PER_BUILD) {
-            let probe = self
-                .ask(questions)
-                .inspect_err(|error| log::warn!("some arguments won't be checked: {error:#}"));
-            for (index, question) in questions.iter().enumerate() {
-                let known = probe.as_ref().ok().and_then(|probe| answer(probe, index, question));
-                answers.insert(question.clone(), known.unwrap_or(Type::Unknown));
-            }
+        let mut open = open_questions(signatures, &answers);
+        if !open.is_empty() {
+            open.extend(open_questions(&all().unwrap_or_default(), &answers));
+            let open = Vec::from_iter(open);
+            answers.extend(open.iter().cloned().zip(self.ask_all(&open)));
         }
-        for parameter in open {
+        let parameters = signatures.iter_mut().flat_map(|signature| &mut signature.parameters);
+        for parameter in parameters.filter(|parameter| parameter.needs_probe()) {
             parameter.resolved = answers[&question(parameter)].clone();
         }
     }
 
-    fn ask(&self, questions: &[Question]) -> Result<Signature> {
+    /// Returns an answer to each question.
+    fn ask_all(&self, questions: &[Question]) -> Vec<Type> {
+        self.ask(questions).unwrap_or_else(|error| {
+            // Only a compiler that knows an `int` is worth asking again.
+            if questions.len() > 1 && self.ask(&[("int".to_owned(), true)]).is_err() {
+                log::warn!("typedefs and structs won't be checked as arguments: {error:#}");
+                return vec![Type::Unknown; questions.len()];
+            }
+            self.ask_in_halves(questions, &error)
+        })
+    }
+
+    /// Narrows a failure down to the types that cause it, such as a struct with no name.
+    fn ask_in_halves(&self, questions: &[Question], error: &anyhow::Error) -> Vec<Type> {
+        if let [(name, _)] = questions {
+            log::warn!("arguments of the type {name} won't be checked: {error:#}");
+            return vec![Type::Unknown];
+        }
+        let ask = |half| self.ask(half).unwrap_or_else(|error| self.ask_in_halves(half, &error));
+        questions.chunks(questions.len().div_ceil(2)).flat_map(ask).collect()
+    }
+
+    fn ask(&self, questions: &[Question]) -> Result<Vec<Type>> {
+        log::debug!("asking the compiler about {} types", questions.len());
         // The user has seen the warnings already. A pragma, unlike `-w`, can't outlast this build.
         let text = format!(
             "#pragma clang diagnostic ignored \"-Weverything\"\n{}{}",
@@ -85,10 +98,29 @@ impl Prober {
             source(questions)
         );
         let (program, _) = self.target.build("a question about types", Code::Text(&text, None))?;
-        let kernel = Kernel::create(&program, KERNEL)?;
-        // SAFETY: parameters are described only where the devices have OpenCL 1.2.
-        unsafe { Signature::query(&kernel, KERNEL, self.target.describes_parameters()) }
+        let mut answers = Vec::new();
+        for (number, questions) in questions.chunks(QUESTIONS_PER_KERNEL).enumerate() {
+            let kernel = Kernel::create(&program, &format!("{KERNEL}{number}"))?;
+            // SAFETY: parameters are described only where the devices have OpenCL 1.2.
+            let probe =
+                unsafe { Signature::query(&kernel, KERNEL, self.target.describes_parameters()) }?;
+            for (index, question) in questions.iter().enumerate() {
+                let known = answer(&probe, index, question);
+                answers.push(known.context("the driver doesn't tell the lengths of arrays")?);
+            }
+        }
+        Ok(answers)
     }
+}
+
+fn question(parameter: &Parameter) -> Question {
+    (parameter.type_name.trim_end_matches('*').to_owned(), parameter.space == Space::Private)
+}
+
+fn open_questions(signatures: &[Signature], answers: &Answers) -> BTreeSet<Question> {
+    let parameters = signatures.iter().flat_map(|signature| &signature.parameters);
+    let questions = parameters.filter(|parameter| parameter.needs_probe()).map(question);
+    questions.filter(|question| !answers.contains_key(question)).collect()
 }
 
 /// The types that a name is compared with, numbered from 2; 1 means none of them.
@@ -108,7 +140,24 @@ fn source(questions: &[Question]) -> String {
             "#ifdef {extension}\n#pragma OPENCL EXTENSION {extension} : enable\n#endif"
         );
     }
-    let _ = writeln!(text, "__kernel void {KERNEL}(");
+    // The user's macros are still in force, and `#define double float` is a common one. Names with
+    // two underscores in front are the driver's, which may need its own macros for them.
+    let names = questions.iter().map(|(name, _)| name.clone()).chain(candidates());
+    let names = names.collect::<Vec<_>>().join(" ") + " void sizeof";
+    let words: BTreeSet<_> = names.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    for word in words {
+        if word.starts_with(|c: char| !c.is_numeric()) && !word.starts_with("__") {
+            let _ = writeln!(text, "#undef {word}");
+        }
+    }
+    let kernels = questions.chunks(QUESTIONS_PER_KERNEL).enumerate();
+    text.extend(kernels.map(|(number, questions)| kernel_source(number, questions)));
+    text
+}
+
+/// The kernel whose parameters answer `questions`.
+fn kernel_source(number: usize, questions: &[Question]) -> String {
+    let mut text = format!("__kernel void {KERNEL}{number}(\n");
     for (index, (name, by_value)) in questions.iter().enumerate() {
         let _ = writeln!(
             text,

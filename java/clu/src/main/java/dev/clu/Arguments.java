@@ -47,6 +47,10 @@ final class Arguments {
         return i;
       }
     }
+    // PoCL's own name for a parameter such as 'length', which programs may have come to use.
+    if (name.startsWith("_cl_")) {
+      return indexOf(name.substring("_cl_".length()));
+    }
     throw new IllegalArgumentException(this + " has no parameter '" + name + "'");
   }
 

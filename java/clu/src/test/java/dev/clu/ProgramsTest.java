@@ -2,6 +2,7 @@ package dev.clu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clu.CLParameter.AddressSpace;
 import dev.clu.CLProgram.BuildStatus;
@@ -11,6 +12,8 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Building programs from source, for one device and for two. */
 class ProgramsTest extends OnDevice {
@@ -42,7 +45,9 @@ class ProgramsTest extends OnDevice {
 
     CLKernel old = program.build("-DANSWER=1", (CLDevice[]) null).createKernel("answer");
     assertThat(program.getBuildStatus(device)).isEqualTo(BuildStatus.SUCCESS);
-    assertThat(program.getBuildLog(device)).contains("a.cl:1:2: warning: careful");
+    if (keepsWarnings()) {
+      assertThat(program.getBuildLog(device)).contains("a.cl:1:2: warning: careful");
+    }
 
     assertThatThrownBy(program::build).isInstanceOf(CLBuildException.class);
     assertThat(program.getBuildStatus(device)).isEqualTo(BuildStatus.ERROR);
@@ -61,6 +66,54 @@ class ProgramsTest extends OnDevice {
     assertThatThrownBy(() -> clu.createProgram(CLSource.of("s.cl", SAXPY)).build("-cl-nonsense"))
         .isInstanceOf(CLBuildException.class)
         .hasMessageContaining("-cl-nonsense");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-D 'S=\"hi there\"'", "-DS='\"hi there\"'", "-D\"S=\\\"hi there\\\"\""})
+  void aMacroKeepsItsSpacesAndQuotes(String option) {
+    CLProgram program = clu.createProgram(CLSource.of("a.cl", ANSWER));
+    program.build(option + " -DSPACE=' ' -DANSWER=\"sizeof(S) + 100 * (S[2] == SPACE)\"");
+    assertThat(answerOf(program.createKernel("answer"))).isEqualTo(109);
+  }
+
+  @Test
+  void anUnclosedQuoteOrAStrayWordIsNamed() {
+    CLProgram program = clu.createProgram(CLSource.of("a.cl", ANSWER));
+    assertThatThrownBy(() -> program.build("-w -DANSWER=\"1"))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessage("the build options have an unclosed \" in: -DANSWER=\"1");
+    assertThatThrownBy(() -> program.build("-DANSWER=1 + 2"))
+        .isInstanceOf(CLException.class)
+        .hasMessageContaining("+");
+  }
+
+  @Test
+  void kernelsAndParametersMayBeNamedLikeBuiltInFunctions() {
+    CLProgram built =
+        build(
+            """
+            struct mix { int a; };
+            kernel void rotate(global int* dot, int length, struct mix m) { *dot = length + m.a; }
+            kernel void step(int min, int _cl_own) {}
+            """);
+    CLDevice device = clu.getDevice();
+    for (CLProgram program :
+        List.of(built, clu.createProgramFromBinary(device, built.getBinary(device)))) {
+      assertThat(program.createAllKernels())
+          .map(CLKernel::getName)
+          .containsExactlyInAnyOrder("rotate", "step");
+      CLKernel rotate = program.createKernel("rotate");
+      CLBuffer<int[]> out = clu.createMem(new int[1]);
+      rotate.setArg("dot", out);
+      rotate.setArg("length", 3);
+      rotate.setArg("m", new int[] {10});
+      queue.launch(rotate, ONE);
+      assertThat(out.read()).containsExactly(13);
+      assertThatThrownBy(() -> rotate.setArg("m", new int[2]))
+          .hasMessageStartingWith("rotate(global int* dot, int length, struct mix m): argument 2");
+      assertThatThrownBy(() -> program.createKernel("step").setArg("_cl_own", 0.5f))
+          .hasMessageContaining("argument 1");
+    }
   }
 
   @Test
@@ -111,7 +164,7 @@ class ProgramsTest extends OnDevice {
   /** Builds for each part of a context of two devices. */
   static final class TwoDevices {
     public static void main(String[] args) {
-      List<CLDevice> both = CLDevice.find("cpu").getPlatform().getDevices();
+      List<CLDevice> both = CLDevice.find(POCL).getPlatform().getDevices();
       CLDevice second = both.get(1);
       try (CLU clu = CLU.open(second, both.get(0))) {
         CLProgram program = clu.createProgram(CLSource.of("a.cl", ANSWER));
@@ -159,6 +212,9 @@ class ProgramsTest extends OnDevice {
 
   @Test
   void aContextOfTwoDevicesBuildsForEitherOrBoth() throws Exception {
+    assumeTrue(
+        CLPlatform.all().stream().anyMatch(platform -> platform.getName().equals(POCL)),
+        "only PoCL can offer two devices on any machine");
     for (String cache : List.of("off", "on")) {
       ChildJvm child =
           new ChildJvm(folder, TwoDevices.class)
