@@ -2,8 +2,10 @@ package dev.clu;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -21,11 +23,14 @@ class ArgumentsTest extends OnDevice {
       typedef struct { int a; float4 b; } Body;
       struct Hidden;
       struct float4x4 { float m[16]; };
-      #define ECHO(name, type, value) kernel void name(type v, global double* out) { *out = (value); }
+      #define ECHO(name, type, value) \\
+        kernel void name(type v, global long* whole, global float* rest) { \\
+          *whole = (value); *rest = (value) - *whole; \\
+        }
       ECHO(of_char, char, v) ECHO(of_uchar, unsigned char, v) ECHO(of_short, short, v)
       ECHO(of_ushort, ushort, v) ECHO(of_int, int, v) ECHO(of_uint, unsigned, v)
       ECHO(of_long, long, v) ECHO(of_ulong, ulong, v >> 32) ECHO(of_float, float, v)
-      ECHO(of_double, double, v) ECHO(of_real, real, v)
+      ECHO(of_real, real, v)
       ECHO(of_float3, float3, v.x + 10 * v.y + 100 * v.z) ECHO(of_long16, long16, v.sf)
       ECHO(of_pair, pair, v.y) ECHO(of_body, Body, v.a + v.b.w)
       ECHO(to_float, global const float*, v ? v[1] : -1) ECHO(to_float3, constant float3*, v[1].x)
@@ -34,13 +39,17 @@ class ArgumentsTest extends OnDevice {
       ECHO(to_void, global void*, 5) ECHO(to_hidden, global struct Hidden*, 6)
       ECHO(to_matrix, global struct float4x4*, v->m[0]) ECHO(to_half, global half*, vload_half(1, v))
       ECHO(to_scratch, local int*, v[2] = 9)
+      #ifdef cl_khr_fp64
+      #pragma OPENCL EXTENSION cl_khr_fp64 : enable
+      kernel void of_double(double v, global double* out) { *out = v; }
+      #endif
       """;
 
   private CLProgram program;
 
   @BeforeAll
   void buildEchoes() {
-    program = build("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n" + SOURCE);
+    program = build(SOURCE);
   }
 
   Stream<Arguments> accepted() {
@@ -62,9 +71,6 @@ class ArgumentsTest extends OnDevice {
         arguments("of_ulong", -1L, 4294967295.0),
         arguments("of_float", 0.5f, 0.5),
         arguments("of_float", 3, 3),
-        arguments("of_double", 0.1, 0.1),
-        arguments("of_double", 0.25f, 0.25),
-        arguments("of_double", 1L << 50, 0x1p50),
         arguments("of_real", 2, 2),
         arguments("of_float3", new float[] {1, 2, 3}, 321),
         arguments("of_long16", sixteen, 0x1p40),
@@ -88,9 +94,20 @@ class ArgumentsTest extends OnDevice {
   @ParameterizedTest(name = "{0} takes {1}")
   @MethodSource("accepted")
   void aSuitableValueArrives(String kernel, Object value, double expected) {
-    CLBuffer<double[]> out = clu.createMem(new double[] {Double.NaN});
-    queue.launch(program.createKernel(kernel), ONE, value, out);
-    assertThat(out.read()).containsExactly(expected);
+    CLBuffer<long[]> whole = clu.createMem(new long[1]);
+    CLBuffer<float[]> rest = clu.createMem(new float[] {Float.NaN});
+    queue.launch(program.createKernel(kernel), ONE, value, whole, rest);
+    assertThat(whole.read()[0] + (double) rest.read()[0]).isEqualTo(expected);
+  }
+
+  @Test
+  void aDoubleTakesAnyNumberExactly() {
+    assumeTrue(clu.getDevice().supports(CLDevice.Feature.DOUBLE), "the device has no doubles");
+    CLBuffer<double[]> out = clu.createMem(new double[1]);
+    for (Number value : List.<Number>of(0.1, 0.25f, 1L << 50)) {
+      queue.launch(program.createKernel("of_double"), ONE, value, out);
+      assertThat(out.read()).containsExactly(value.doubleValue());
+    }
   }
 
   Stream<Arguments> refused() {

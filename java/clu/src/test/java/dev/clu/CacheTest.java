@@ -66,7 +66,8 @@ class CacheTest {
     assertThat(start().run().succeeded()).contains(COMPILED, "answer 11");
     assertThat(start().run().succeeded())
         .doesNotContain(COMPILED)
-        .contains("answer 11, warned true", "'n' is count, but got Float 0.5");
+        .contains(
+            "answer 11, warned " + OnDevice.keepsWarnings(), "'n' is count, but got Float 0.5");
     assertThat(Files.getPosixFilePermissions(entries().get(0)))
         .isEqualTo(PosixFilePermissions.fromString("rw-------"));
     Files.write(entries().get(0), new byte[0]);

@@ -38,8 +38,21 @@ class CheckTest {
     assertThat(run.status()).as(run.err()).isZero();
     assertThat(run.out())
         .contains("Kernel a(global real* x)", "Kernel b(int n)", "Max work-group size")
-        .containsPattern("Local memory +40\\d\\d bytes");
-    assertThat(run.err()).contains(file + ":2:2: warning: mind the gap");
+        // A driver may count more than the 4000 bytes that the kernel declares.
+        .containsPattern("Local memory +[4-9]\\d\\d\\d bytes");
+    // Mesa keeps no warnings of a build that succeeds.
+    if (!Run.clu("info").out().contains("rusticl")) {
+      assertThat(run.err()).contains(file + ":2:2: warning: mind the gap");
+    }
+  }
+
+  @Test
+  void macrosArriveAsTheyWereTypedAndNamesAsTheyWereWritten() throws IOException {
+    String file =
+        file("typedef char fits[sizeof(S) == 11 ? 1 : -1]; kernel void step(int length) {}");
+    Run run = Run.clu("check", file, "-D", "S=\"it's \\\"his\\\"\"");
+    assertThat(run.status()).as(run.err()).isZero();
+    assertThat(run.out()).contains("Kernel step(int length)");
   }
 
   @Test
