@@ -40,6 +40,7 @@ class ExtremesTest {
       CLBuffer<int[]> x = clu.createMem(new int[2]);
       try {
         String source = "kernel void " + name + "(global int* x) { " + body + "x[0] = 7; }";
+        source += OnDevice.unseenCode();
         CLKernel kernel = clu.createKernelFromString(source, "k.cl", name);
         clu.getCommandQueue().launch(kernel, range, x);
         if (isVast) {
@@ -66,10 +67,12 @@ class ExtremesTest {
     public static void main(String[] args) {
       CLU clu = CLU.open();
       String source = "kernel void k(global int* x) { " + BRANCH.repeat(DEPTH) + "*x = 7; }";
-      CLProgram program = clu.createProgram(CLSource.of("k.cl", source)).build();
+      CLProgram program =
+          clu.createProgram(CLSource.of("k.cl", source + OnDevice.unseenCode())).build();
       ByteBuffer binary = program.getBinary(clu.getDevice());
       CLProgram loaded = clu.createProgramFromBinary(clu.getDevice(), binary);
-      CLKernel kernel = loaded.createAllKernels().get(0);
+      loaded.createAllKernels();
+      CLKernel kernel = loaded.createKernel("k");
       System.out.println(kernel.getName() + " " + (kernel.getMaxWorkGroupSize() > 0));
       clu.close();
     }
@@ -116,6 +119,7 @@ class ExtremesTest {
         OnDevice.isOn(OnDevice.MESA) || OnDevice.isOn("Intel(R) OpenCL"),
         "PoCL doesn't tell the size, and a GPU has limits of its own");
     assertThat(new ChildJvm(folder, Runner.class).run("array").succeeded())
-        .matches("7|a kernel needs 12000000 bytes of private memory, but Mesa can give it .*");
+        .startsWith(
+            OnDevice.isOn(OnDevice.MESA) ? "a kernel needs 12000000 bytes of private" : "7");
   }
 }
