@@ -138,7 +138,7 @@ impl LockedKernel<'_> {
     fn send(&self, index: usize, argument: Argument) -> Result<()> {
         // SAFETY: the lock is held, and the caller of `set` vouched for the argument.
         unsafe { argument.send(&self.kernel.handle, index) }
-            .or_else(|error| self.send_unpadded(index, argument, error))
+            .or_else(|error| self.send_unpadded(index, &argument, error))
             .with_context(|| self.kernel.signature.argument(index))
     }
 }
