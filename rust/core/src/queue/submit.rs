@@ -25,6 +25,9 @@ impl Queue {
             let event = queue.enqueue_with_event(waits, |submission| unsafe {
                 if is_barrier { submission.barrier() } else { submission.marker() }
             })?;
+            if waits.is_empty() && !queue.driver.is_in_order {
+                queue.throttle.count_join();
+            }
             if is_barrier {
                 *queue.barrier.lock() = Some(event.clone());
             }

@@ -15,6 +15,10 @@ use crate::sync::{Mutex, Rank};
 
 pub(super) const COMMANDS_PER_CHECKPOINT: u32 = 2048;
 
+/// How many commands a marker counts as, if it waits for all others on an out-of-order queue. A
+/// driver may link it to each of those, and then takes minutes over a backlog of thousands.
+const JOIN_WEIGHT: u32 = 32;
+
 pub(super) struct Throttle {
     commands: AtomicU32,
     /// Whether [`Checkpoints::previous`] may be unfinished, so that the usual case takes no lock.
@@ -38,6 +42,15 @@ impl Throttle {
     #[inline]
     pub(super) fn count(&self) -> bool {
         self.commands.fetch_add(1, Relaxed).is_multiple_of(COMMANDS_PER_CHECKPOINT)
+    }
+
+    /// Adds the rest of the weight of a marker that has been [counted](Self::count) and that waits
+    /// for all others. The sum stops at the next checkpoint, so that none is skipped.
+    pub(super) fn count_join(&self) {
+        let _ = self.commands.fetch_update(Relaxed, Relaxed, |commands| {
+            let to_checkpoint = commands.wrapping_neg() % COMMANDS_PER_CHECKPOINT;
+            Some(commands.wrapping_add(to_checkpoint.min(JOIN_WEIGHT - 1)))
+        });
     }
 
     pub(super) fn add_checkpoint(&self, event: Arc<Event>) {

@@ -63,6 +63,17 @@ abstract class OnDevice {
     return clu.createProgram(CLSource.of("test.cl", source)).build();
   }
 
+  boolean hasQuirk(String name) {
+    StringBuilder report = new StringBuilder();
+    CLQuery.info(report, clu.getDevice());
+    return report.indexOf(name) >= 0;
+  }
+
+  boolean hasOutOfOrderQueues() {
+    int queueProperties = 0x102A;
+    return (clu.getDevice().getInfoLong(queueProperties) & 1) != 0;
+  }
+
   /** Runs a kernel whose only parameter is a pointer to one int, and returns that int. */
   int answerOf(CLKernel kernel) {
     try (kernel;
