@@ -9,7 +9,7 @@ use std::sync::{Arc, OnceLock, Weak};
 use anyhow::{Context as _, Result};
 
 use super::Access;
-use super::host_block::HostBlock;
+use super::host_block::{HostBlock, WriteOff};
 use crate::census::{Counted, Kind};
 use crate::context::{Context, DriverQueue};
 use crate::device::budget::Claim;
@@ -179,11 +179,11 @@ impl Drop for Allocation {
     fn drop(&mut self) {
         let slices = std::mem::take(self.kept_slices.get_mut());
         if self.size >= NEGLIGIBLE_SIZE || !slices.is_empty() {
-            let Storage { memory, claim, .. } = std::mem::take(&mut self.storage);
+            let Storage { memory, claim, host_block } = std::mem::take(&mut self.storage);
             let mut queues = self.other_queues.driver_queues();
             queues.push(self.home.driver.clone());
             // A tuple is dropped from first to last.
-            let remains = (slices, memory, claim.map(Claim::closing));
+            let remains = (slices, memory, WriteOff(host_block), claim.map(Claim::closing));
             self.context().reaper.drop_after_work(queues, remains);
         }
     }

@@ -6,6 +6,7 @@
 
 use std::alloc::{self, Layout};
 use std::ptr::{self, NonNull};
+use std::sync::Weak;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -39,6 +40,20 @@ impl Footprint {
 impl Drop for Footprint {
     fn drop(&mut self) {
         self.shrink_to(0);
+    }
+}
+
+/// When dropped, stops counting a block that only the driver still holds. Drivers let go later, on
+/// threads of their own, and until then the block would pass for one that survived a collection.
+pub(super) struct WriteOff(pub(super) Weak<HostBlock>);
+
+impl Drop for WriteOff {
+    fn drop(&mut self) {
+        if self.0.strong_count() == 1
+            && let Some(block) = self.0.upgrade()
+        {
+            block.footprint.shrink_to(0);
+        }
     }
 }
 
