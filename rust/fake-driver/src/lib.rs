@@ -31,6 +31,7 @@
 //! |---|---|
 //! | `FAKE_GPU=generic` | The platform is of an unknown vendor. |
 //! | `FAKE_GPU=nvidia` | The platform is `NVIDIA CUDA`, and what corrupts that driver aborts the process with a message; `gpu/nvidia.rs` has the rules. |
+//! | `FAKE_GPU_IMAGES=read-only` | Kernels can write no image format. |
 //! | `FAKE_GPU_COUNTS` | If set, a line at exit tells how often the driver was asked for what; `gpu/counts.rs` has the names. |
 
 #![allow(non_snake_case, reason = "the exports have OpenCL's names")]

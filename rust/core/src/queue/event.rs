@@ -71,6 +71,7 @@ impl Event {
         self.wait()?;
         match self.context.scheduler.wait_for(&self.completion) {
             Outcome::Submitted(event) => {
+                self.require_timer()?;
                 let queued = event.timestamp(CL_PROFILING_COMMAND_QUEUED)?;
                 let start = event.timestamp(CL_PROFILING_COMMAND_START)?;
                 let end = event.timestamp(CL_PROFILING_COMMAND_END)?;
@@ -82,6 +83,15 @@ impl Event {
             Outcome::Done(times) => Ok(*times),
             Outcome::Failed(failure) => Err(failure.to_error()),
         }
+    }
+
+    /// A driver whose devices have no timer still answers, with numbers that mean nothing.
+    fn require_timer(&self) -> Result<()> {
+        let devices = self.context.devices();
+        if devices.iter().all(|device| device.number(CL_DEVICE_PROFILING_TIMER_RESOLUTION) == 0) {
+            fail!(Unsupported, "{} has no timer; time the command on the host", devices[0].name);
+        }
+        Ok(())
     }
 
     /// Returns its `cl_event`, for other bindings.

@@ -12,6 +12,7 @@ mod commands;
 mod counts;
 mod delay;
 mod identity;
+mod images;
 mod kernels;
 mod mappings;
 mod nvidia;
@@ -79,6 +80,7 @@ unsafe extern "C" fn clInitLayer(
     buffers::install(table);
     commands::install(table);
     identity::install(table);
+    images::install(table);
     kernels::install(table);
     mappings::install(table);
     transfers::install(table);

@@ -61,6 +61,7 @@ public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
    * Waits for it, and returns how long its command ran.
    *
    * @throws IllegalStateException unless its queue profiles; see {@link CLU#PROFILING}
+   * @throws UnsupportedOperationException if the device has no timer
    */
   public final Duration getRunTime() {
     return Duration.ofNanos(times(handle).ranNanos);

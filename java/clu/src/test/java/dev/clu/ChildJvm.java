@@ -76,6 +76,11 @@ final class ChildJvm {
     return this;
   }
 
+  /** Loads a library before all others, and beside any that the driver needs loaded so. */
+  ChildJvm preloading(Path library) {
+    return env("LD_PRELOAD", library + " " + System.getenv().getOrDefault("LD_PRELOAD", ""));
+  }
+
   /** Gives the child the fake driver's platforms alone; see {@code rust/fake-driver}. */
   ChildJvm onlyFake(String platforms) throws IOException {
     Path vendors = Files.createTempDirectory(folder, "vendors");

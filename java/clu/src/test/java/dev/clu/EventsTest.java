@@ -3,9 +3,9 @@ package dev.clu;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clu.CLCommandQueue.Option;
-import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
@@ -86,6 +86,7 @@ class EventsTest extends OnDevice {
 
   @Test
   void anOutOfOrderQueueRunsWhatIsFreeAndHonoursBarriers() {
+    assumeTrue(hasOutOfOrderQueues(), "the device has no out-of-order queues");
     CLCommandQueue free = clu.createCommandQueue(clu.getDevice(), Option.OUT_OF_ORDER);
     CLUserEvent gate = clu.createUserEvent();
     free.launchAsync(append, ONE, List.of(gate), x, 2);
@@ -118,6 +119,18 @@ class EventsTest extends OnDevice {
         .hasMessage("an earlier launch didn't run: a user event failed: no input");
     assertThatThrownBy(queue.marker(first)::await).isInstanceOf(CLException.class);
     assertThat(x.read()).containsExactly(3);
+  }
+
+  @Test
+  void aLostLaunchIsReportedToItsOwnThreadAndNoOther() {
+    CLBuffer<int[]> unrelated = clu.createMem(new int[] {5});
+    CLUserEvent gate = clu.createUserEvent();
+    queue.barrier(gate);
+    queue.launch(append, ONE, x, 1);
+    gate.fail("no input");
+    assertThat(CompletableFuture.supplyAsync(unrelated::read).join()).containsExactly(5);
+    assertThatThrownBy(x::read).isInstanceOf(CLException.class).hasMessageContaining("no input");
+    assertThat(x.read()).containsExactly(0);
   }
 
   @Test
@@ -173,20 +186,6 @@ class EventsTest extends OnDevice {
   }
 
   @Test
-  void aLongReadDoesNotHoldUpTheCollector() throws Exception {
-    CLBuffer<int[]> big = clu.createMem(CLType.INT, 1 << 20);
-    queue.launch(
-        clu.createKernelFromString(RuntimeTest.SLOW, "slow.cl", "slow"), ONE, big, 600_000_000);
-    CompletableFuture<int[]> read = CompletableFuture.supplyAsync(big::read);
-    Thread.sleep(50);
-    WeakReference<Object> garbage = new WeakReference<>(new Object());
-    System.gc();
-    assertThat(garbage.get()).isNull();
-    assertThat(read).isNotDone();
-    assertThat(read.get()[0]).isEqualTo(1);
-  }
-
-  @Test
   void anActionMayThrowBlockEnqueueAndCloseItsEvent() throws Exception {
     CLUserEvent gate = clu.createUserEvent();
     CLEvent event = queue.launchAsync(append, ONE, List.of(gate), x, 1);
@@ -223,6 +222,13 @@ class EventsTest extends OnDevice {
     CLEvent launch = timed.launchAsync(slow, ONE, List.of(), two, 30_000_000);
     CLEvent read = timed.readAsync(two, new int[2]);
     assertThat(read.getRunTime()).isPositive();
+    int timerResolution = 0x1025;
+    if (clu.getDevice().getInfoLong(timerResolution) == 0) {
+      assertThatThrownBy(launch::getRunTime)
+          .isInstanceOf(UnsupportedOperationException.class)
+          .hasMessageContaining("has no timer");
+      return;
+    }
     Duration wall = Duration.ofNanos(System.nanoTime() - start);
     assertThat(launch.getRunTime()).isBetween(Duration.ofMillis(5), wall);
     assertThat(read.getWaitTime()).isBetween(launch.getRunTime().dividedBy(4), wall);

@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.Random;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The process may end at any moment, with its own status and no crash. */
 class ExitTest {
@@ -52,13 +52,16 @@ class ExitTest {
     }
   }
 
-  /** Exits while a launch that never ends is queued. */
+  /** Exits while a launch that never ends is queued. Its argument is whether a hook closes CLU. */
   static final class Stuck {
     public static void main(String[] args) {
       CLU clu = CLU.open(CLDevice.find("cpu"));
       String source = "kernel void k(global volatile int* x) { while (x[0] == 0) { x[1]++; } }";
       CLKernel kernel = clu.createKernelFromString(source, "k.cl", "k");
       clu.getCommandQueue().launch(kernel, OnDevice.ONE, clu.createMem(CLType.INT, 2));
+      if (Boolean.parseBoolean(args[0])) {
+        Runtime.getRuntime().addShutdownHook(new Thread(clu::close));
+      }
       System.exit(7);
     }
   }
@@ -76,10 +79,11 @@ class ExitTest {
     }
   }
 
-  @Test
-  void anEndlessKernelHoldsUpTheExitOnlyBriefly() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void anEndlessKernelHoldsUpTheExitOnlyBriefly(boolean closesInAHook) throws Exception {
     long start = System.nanoTime();
-    new ChildJvm(folder, Stuck.class).run().exitedWith(7);
+    new ChildJvm(folder, Stuck.class).run(String.valueOf(closesInAHook)).exitedWith(7);
     assertThat((System.nanoTime() - start) / 1e9).isLessThan(40);
   }
 }

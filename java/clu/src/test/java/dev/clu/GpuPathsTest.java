@@ -138,6 +138,27 @@ class GpuPathsTest {
     assertThat(countsOf(ClosedMapping.class, "generic")).containsEntry("maps", 0L);
   }
 
+  /** Uses an image in a format that kernels can't write, on a device that has no other. */
+  static final class ReadOnlyFormats {
+    public static void main(String[] args) {
+      try (CLU clu = CLU.open();
+          CLImage image = clu.createImage2D(CLImageFormat.RGBA8, 1, 1)) {
+        assertThat(clu.getImageFormats(CLImage.Kind.IMAGE_2D)).isEmpty();
+        assertThat(clu.getImageFormats(CLImage.Kind.IMAGE_2D, CLAccess.READ_ONLY))
+            .contains(CLImageFormat.RGBA8);
+        image.write(new byte[] {1, 2, 3, 4});
+        System.out.println(Arrays.toString(image.read(CLType.BYTE)));
+      }
+    }
+  }
+
+  @Test
+  void formatsThatKernelsCanOnlyReadAreOfferedAndAnEmptyListIsNoError() throws Exception {
+    ChildJvm child = new ChildJvm(folder, ReadOnlyFormats.class).onFakeGpu("generic");
+    assertThat(child.env("FAKE_GPU_IMAGES", "read-only").run().succeeded())
+        .isEqualTo("[1, 2, 3, 4]");
+  }
+
   /** Launches on slices that overlap, and closes each with its launch still queued. */
   static final class OverlappingSlices {
     public static void main(String[] args) {

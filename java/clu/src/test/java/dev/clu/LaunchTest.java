@@ -19,11 +19,10 @@ class LaunchTest extends OnDevice {
     program =
         build(
             """
-            #define IS_LAST(d) (get_global_id(d) == get_global_offset(d) + get_global_size(d) - 1)
-            kernel void last(global long* out) {
-              if (IS_LAST(0) && IS_LAST(1) && IS_LAST(2)) {
-                vstore3((long3)(get_global_id(0), get_global_id(1), get_global_id(2)), 0, out);
-                vstore3((long3)(get_local_size(0), get_local_size(1), get_local_size(2)), 1, out);
+            kernel void last(global int* out) {
+              for (int d = 0; d < 3; d++) {
+                atomic_max(out + d, (int) get_global_id(d));
+                atomic_max(out + 3 + d, (int) get_local_size(d));
               }
             }
             kernel void reverse(global int* x, local int* scratch) {
@@ -40,7 +39,7 @@ class LaunchTest extends OnDevice {
 
   @Test
   void sizesOffsetsAndGroupsReachTheKernel() {
-    CLBuffer<long[]> out = clu.createMem(CLType.LONG, 6);
+    CLBuffer<int[]> out = clu.createMem(CLType.INT, 6);
     queue.launch(
         program.createKernel("last"), CLRange.of(4, 6, 2).local(2, 3, 1).offset(10, 20, 30), out);
     assertThat(out.read()).containsExactly(13, 25, 31, 2, 3, 1);

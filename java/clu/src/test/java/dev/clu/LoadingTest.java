@@ -8,13 +8,17 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.clu.internal.HostSystem;
 import dev.clu.internal.PrivateFolders;
 import java.io.File;
+import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,15 +30,38 @@ class LoadingTest {
   /** Runs {@link Saxpy} from two class loaders at once. */
   static final class TwoLoaders {
     public static void main(String[] args) throws Exception {
+      for (int i = 0; i < 2; i++) {
+        var main = newLoader().loadClass("dev.clu.Saxpy").getMethod("main", String[].class);
+        new Thread(new FutureTask<>(() -> main.invoke(null, (Object) args))).start();
+      }
+    }
+
+    static URLClassLoader newLoader() throws IOException {
       List<URL> path = new ArrayList<>();
       for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
         path.add(Path.of(entry).toUri().toURL());
       }
-      for (int i = 0; i < 2; i++) {
-        ClassLoader loader =
-            new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+      return new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+    }
+  }
+
+  /** Runs {@link Saxpy} from forty class loaders in turn, as a server that redeploys does. */
+  static final class Redeployer {
+    public static void main(String[] args) throws Exception {
+      Set<ClassLoader> loaders = Collections.newSetFromMap(new WeakHashMap<>());
+      for (int i = 0; i < 40; i++) {
+        deploy(loaders);
+      }
+      OnDevice.collectUntil(loaders::isEmpty);
+      assertThat(Thread.getAllStackTraces().keySet())
+          .noneMatch(thread -> thread.getName().startsWith("clu-"));
+    }
+
+    static void deploy(Set<ClassLoader> loaders) throws Exception {
+      try (URLClassLoader loader = TwoLoaders.newLoader()) {
+        loaders.add(loader);
         var main = loader.loadClass("dev.clu.Saxpy").getMethod("main", String[].class);
-        new Thread(new FutureTask<>(() -> main.invoke(null, (Object) args))).start();
+        main.invoke(null, (Object) new String[0]);
       }
     }
   }
@@ -61,6 +88,12 @@ class LoadingTest {
   void twoClassLoadersEachGetACopy() throws Exception {
     String output = new ChildJvm(folder, TwoLoaders.class).run().succeeded();
     assertThat(output.lines().filter(line -> line.endsWith(Saxpy.RESULT))).as(output).hasSize(2);
+  }
+
+  @Test
+  void aClassLoaderThatClosedEverythingIsUnloadedWithItsThreads() throws Exception {
+    String output = new ChildJvm(folder, Redeployer.class).run().succeeded();
+    assertThat(output.lines().filter(line -> line.endsWith(Saxpy.RESULT))).as(output).hasSize(40);
   }
 
   @Test

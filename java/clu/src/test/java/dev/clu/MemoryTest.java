@@ -8,6 +8,7 @@ import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -88,10 +89,45 @@ class MemoryTest extends OnDevice {
   }
 
   @Test
+  void disjointRectanglesOfOneBufferAreCopiedWhateverTheirRows() {
+    CLBuffer<int[]> x = counting(16);
+    x.copyTo(CLRect.of(2, 2).in(4), x, CLRect.of(2, 2).at(2, 2).in(4));
+    assertThat(x.read()).containsExactly(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 12, 13, 4, 5);
+    // The rows of these two tiles interleave.
+    x.copyTo(CLRect.of(2, 2).in(4), x, CLRect.of(2, 2).at(2, 0).in(4));
+    assertThat(x.read()).startsWith(0, 1, 0, 1, 4, 5, 4, 5, 8);
+    x.copyTo(CLRect.of(1, 3).in(4), x, CLRect.of(1, 3).at(1, 5).in(2));
+    assertThat(x.read()).endsWith(0, 0, 12, 4, 4, 8);
+  }
+
+  @Test
+  void rectanglesAreCopiedBetweenSlicesWithDifferentRows() {
+    int step = (int) clu.getDevice().getInfoLong(0x1019) / Integer.SIZE;
+    CLBuffer<int[]> whole = counting(2 * step);
+    CLBuffer<int[]> target = whole.slice(step, 6);
+    whole.slice(0, 8).copyTo(CLRect.of(2, 2).at(1, 0).in(4), target, CLRect.of(2, 2).in(3));
+    assertThat(target.read()).containsExactly(1, 2, step + 2, 5, 6, step + 5);
+  }
+
+  @Test
+  void aRectangleThatOverlapsItselfIsRefused() {
+    CLBuffer<int[]> x = counting(16);
+    CLRect corner = CLRect.of(2, 2).in(4);
+    for (CLBuffer<int[]> target : List.of(x, x.as(CLType.INT), x.slice(0, 12))) {
+      for (CLRect to : List.of(corner, corner.at(1, 1), CLRect.of(2, 2).at(0, 1).in(3))) {
+        assertThatThrownBy(() -> x.copyTo(corner, target, to))
+            .isInstanceOf(IllegalArgumentException.class)
+            .hasMessageContaining("overlap");
+      }
+    }
+    assertThat(x.read()).isEqualTo(IntStream.range(0, 16).toArray());
+  }
+
+  @Test
   void slicesShareMemoryAndOutliveTheirParent() {
     int step = (int) clu.getDevice().getInfoLong(0x1019) / Integer.SIZE;
     CLBuffer<int[]> whole = counting(4 * step);
-    boolean canNest = !clu.getDevice().getPlatform().getName().contains("NVIDIA");
+    boolean canNest = !hasQuirk("disjoint-slices");
     CLBuffer<int[]> inner =
         canNest ? whole.slice(step, 2 * step).slice(step, 2) : whole.slice(2 * step, 2);
     queue.launch(
@@ -111,7 +147,7 @@ class MemoryTest extends OnDevice {
     whole.fill(new float[] {1});
     CLBuffer<float[]> outer = whole.slice(0, 400);
     queue.launch(saxpy, CLRange.of(400), 1f, outer, outer);
-    if (clu.getDevice().getPlatform().getName().contains("NVIDIA")) {
+    if (hasQuirk("disjoint-slices")) {
       outer.close();
       assertThatThrownBy(() -> whole.slice(256, 100))
           .isInstanceOf(UnsupportedOperationException.class)
@@ -203,6 +239,24 @@ class MemoryTest extends OnDevice {
       x.write(ordinary);
       assertThat(Arrays.mismatch(x.read(), data)).isEqualTo(-1);
     }
+  }
+
+  @Test
+  void closedPinnedMemoryFinishesItsTransfersAndNeverDangles() {
+    CLBuffer<byte[]> x = clu.createMem(CLType.BYTE, 1 << 20);
+    CLPinnedMemory pinned = clu.openPinnedMemory(1 << 20);
+    ByteBuffer bytes = pinned.getBytes().put(12_345, (byte) 7);
+    CLUserEvent gate = clu.createUserEvent();
+    queue.writeAsync(x, 0, bytes, gate);
+    pinned.close();
+    pinned.close();
+    gate.complete();
+    assertThat(x.read()[12_345]).isEqualTo((byte) 7);
+    assertThat(bytes.put(0, (byte) 1).get(0)).isOne();
+    assertThatThrownBy(pinned::getBytes)
+        .isInstanceOf(IllegalStateException.class)
+        .hasMessage("the pinned memory has been closed");
+    assertThatThrownBy(() -> clu.openPinnedMemory(-1)).isInstanceOf(IllegalArgumentException.class);
   }
 
   @Test

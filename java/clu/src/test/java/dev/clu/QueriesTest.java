@@ -119,7 +119,7 @@ class QueriesTest extends OnDevice {
     program.build();
     assertThat(report(out -> CLQuery.info(out, program))).containsPattern("Kernels +.*saxpy");
     assertThat(report(out -> CLQuery.buildLog(out, program)))
-        .contains(": built\n", "s.cl:1:2: warning: careful");
+        .contains(": built\n", keepsWarnings() ? "s.cl:1:2: warning: careful" : "");
     CLKernel kernel = program.createKernel("saxpy");
     assertThat(report(out -> CLQuery.info(out, kernel)))
         .isEqualTo(report(out -> CLQuery.info(out, program, "saxpy")))

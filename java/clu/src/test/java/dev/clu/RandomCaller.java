@@ -121,7 +121,8 @@ final class RandomCaller {
   /** The buffer that was in the slot is forgotten, closed or not. */
   private void create(int slot) {
     Era era = shared.era.get();
-    long wish = number(random.nextInt(200) == 0 ? 100_000 : 600);
+    // The kernel loops over a buffer, and Mesa's CPU device ends a loop after 65,535 rounds.
+    long wish = number(random.nextInt(200) == 0 ? 65_000 : 600);
     long length = wish > 1 << 20 ? wish << 20 | 1L << 50 : wish;
     referee.call(
         length >= 0 && length <= 1 << 20,

@@ -128,7 +128,7 @@ class SignalsTest {
   @Test
   void theJvmsOwnChainingStillWorks() throws Exception {
     Path libjsig = Path.of(System.getProperty("java.home"), "lib", "libjsig.so");
-    ChildJvm child = new ChildJvm(folder, BusyJvm.class).env("LD_PRELOAD", libjsig);
+    ChildJvm child = new ChildJvm(folder, BusyJvm.class).preloading(libjsig);
     assertThat(child.run().succeeded()).contains(SURVIVED);
   }
 
@@ -180,7 +180,7 @@ class SignalsTest {
   void aDriverThatAnotherBindingLoadedIsHeldOffFromThenOn() throws Exception {
     ChildJvm child =
         new ChildJvm(folder, NullAfterLoading.class).onlyFake("a").env("FAKE_SIGNALS", "platforms");
-    assertThat(child.env("LD_PRELOAD", System.getProperty("fake.driver")).run().succeeded())
+    assertThat(child.preloading(Path.of(System.getProperty("fake.driver"))).run().succeeded())
         .startsWith("caught");
   }
 
