@@ -13,6 +13,7 @@ use anyhow::Result;
 
 use super::printing;
 use crate::device::Device;
+use crate::device::quirks::Quirk;
 use crate::driver::cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
 use crate::driver::{self, Event, Submission};
 use crate::sync::{Rank, RwLock};
@@ -142,7 +143,13 @@ impl DriverQueue {
 
     /// Waits for every command that the driver has.
     pub(crate) fn finish(&self) -> Result<()> {
-        self.waiting(true, || self.handle.finish())
+        self.waiting(true, || {
+            if self.device.quirks.has(Quirk::EarlyFinish) {
+                // A marker does no work, so it may skip `enter`, which `while_idle` blocks.
+                self.enqueue_marker(&self.handle)?;
+            }
+            self.handle.finish()
+        })
     }
 
     /// Does [`Self::finish`], but stops waiting once `give_up` says so. `clFinish` can't be
@@ -166,16 +173,17 @@ impl DriverQueue {
 
     /// Returns an event that ends when all commands so far have.
     pub(crate) fn mark_end(&self) -> Result<Event> {
-        let has_wait_lists = self.device.version >= 120;
-        let marker = self.enter(|queue| {
-            queue.submit_with_event(&[], |submission| match has_wait_lists {
-                // SAFETY: the device has OpenCL 1.2.
-                true => unsafe { submission.marker() },
-                false => submission.legacy_marker(),
-            })
-        })?;
+        let marker = self.enter(|queue| self.enqueue_marker(queue))?;
         self.flush()?;
         Ok(marker)
+    }
+
+    fn enqueue_marker(&self, queue: &driver::Queue) -> Result<Event> {
+        queue.submit_with_event(&[], |submission| match self.device.version >= 120 {
+            // SAFETY: the device has OpenCL 1.2.
+            true => unsafe { submission.marker() },
+            false => submission.legacy_marker(),
+        })
     }
 
     /// Returns whether all of its commands are known to have ended, without asking the driver.
@@ -183,7 +191,7 @@ impl DriverQueue {
         self.finished.load(Acquire) >= self.submitted.load(Acquire)
     }
 
-    /// Every enqueue call in the core is made inside this.
+    /// Every command that does work is enqueued inside this.
     #[inline]
     fn enter<T>(&self, enqueue: impl FnOnce(&driver::Queue) -> T) -> T {
         let _shared = self.siblings.submissions.as_ref().map(RwLock::read);

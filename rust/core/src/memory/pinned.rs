@@ -4,7 +4,11 @@
 //! reaches all memory alike, so there it is a plain [`HostBlock`].
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::Result;
 
@@ -56,6 +60,7 @@ impl PinnedMemory {
             let (block, claim) = if context.is_on_host() {
                 (Block::Host(HostBlock::zeroed(size, queue.device().base_alignment)?), Some(claim))
             } else {
+                Freeing::catch_up();
                 let block = PinnedBlock::allocate(context, size.max(1))?;
                 // SAFETY: the block is new, so nothing else can see it.
                 unsafe { &mut *block.bytes() }.fill(0);
@@ -107,7 +112,35 @@ impl Drop for Block {
         if let Self::Driver(parts, reaper) = self
             && let Some((block, _, claim)) = parts.take()
         {
-            reaper.drop_soon((block, claim.closing()));
+            let freeing = Freeing::new(block.bytes().len());
+            reaper.drop_soon((block, claim.closing(), freeing));
         }
+    }
+}
+
+/// Counts a block that a reaper has yet to give back to its driver. A driver can pin memory faster
+/// than it unpins it, so new blocks wait while those are many.
+struct Freeing(usize);
+
+static FREEING: AtomicUsize = AtomicUsize::new(0);
+
+impl Freeing {
+    const MOST_BYTES: usize = 64 << 20;
+
+    fn new(size: usize) -> Self {
+        FREEING.fetch_add(size, Relaxed);
+        Self(size)
+    }
+
+    fn catch_up() {
+        while FREEING.load(Relaxed) > Self::MOST_BYTES {
+            thread::sleep(Duration::from_millis(1));
+        }
+    }
+}
+
+impl Drop for Freeing {
+    fn drop(&mut self) {
+        FREEING.fetch_sub(self.0, Relaxed);
     }
 }

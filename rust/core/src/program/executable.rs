@@ -15,7 +15,7 @@ use crate::context::Context;
 use crate::device::Device;
 use crate::driver::cl::{
     CL_INVALID_KERNEL_NAME, CL_INVALID_PROGRAM_EXECUTABLE, CL_KERNEL_FUNCTION_NAME,
-    CL_PROGRAM_DEVICES, CL_PROGRAM_KERNEL_NAMES,
+    CL_PROGRAM_DEVICES, CL_PROGRAM_KERNEL_NAMES, CL_PROGRAM_NUM_KERNELS,
 };
 use crate::driver::{self, Kernel};
 use crate::error::Fault;
@@ -171,6 +171,10 @@ impl Executable {
     /// Returns the driver's names for its kernels. Before OpenCL 1.2 only a kernel can tell its name,
     /// and creating one costs some drivers a compile.
     fn driver_names(&self) -> Result<Vec<String>> {
+        // Some drivers crash when asked for an empty list of names.
+        if let Ok(0) = self.handle.info(CL_PROGRAM_NUM_KERNELS).and_then(|count| count.number()) {
+            return Ok(Vec::new());
+        }
         if let Ok(list) = self.handle.info(CL_PROGRAM_KERNEL_NAMES) {
             return Ok(list.text().split_terminator(';').map(str::to_owned).collect());
         }

@@ -77,6 +77,8 @@ quirks! {
     UnpaddedStructs = "unpadded-structs":
         "The driver may refuse the padding at the end of a struct that is passed by value, so CLU \
          then leaves it off.",
+    EarlyFinish = "early-finish":
+        "clFinish doesn't wait for commands that were flushed before, so CLU adds a marker first.",
     Simulated = "simulated":
         "The device is a slow simulator that calls itself a GPU, so any other is preferred.",
     UndescribedEmptyKernels = "undescribed-empty-kernels":
@@ -116,7 +118,7 @@ impl Quirks {
                 .set(ExternalLinker, is_cpu)
                 .set(AliasedSlices, is_cpu)
         } else if platform_name == "rusticl" {
-            Self::of("Mesa", &[StrayOptionWords, UnpaddedStructs])
+            Self::of("Mesa", &[StrayOptionWords, UnpaddedStructs, EarlyFinish])
                 .set(PrivateMemoryOnStack, is_cpu)
                 .set(NarrowGroupCount, is_cpu)
         } else if platform_name == "Oclgrind" {

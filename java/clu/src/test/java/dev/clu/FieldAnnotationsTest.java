@@ -1,6 +1,7 @@
 package dev.clu;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Target;
@@ -47,6 +48,7 @@ class FieldAnnotationsTest {
       arguments.add(
           Files.writeString(folder.resolve(name + ".java"), STAND_IN.formatted(name)).toString());
     }
+    assumeTrue(ToolProvider.findFirst("javac").isPresent(), "this runtime has no compiler");
     ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
     assertThat(javac.run(System.out, System.err, arguments.toArray(String[]::new))).isZero();
 

@@ -116,7 +116,7 @@ class LaunchTest extends OnDevice {
   @Test
   void impossibleRangesAreRefusedWithTheNumbers() {
     CLKernel last = program.createKernel("last");
-    last.setArg(0, clu.createMem(CLType.LONG, 6));
+    last.setArg(0, clu.createMem(CLType.INT, 6));
     long limit = clu.getDevice().getMaxWorkGroupSize();
     assertThatThrownBy(() -> queue.launch(last, CLRange.of(100).local(16)))
         .isInstanceOf(IllegalArgumentException.class)

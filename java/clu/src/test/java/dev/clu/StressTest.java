@@ -69,8 +69,10 @@ class StressTest {
   @Test
   @EnabledOnOs(OS.LINUX)
   void launchingAndCreatingWithoutEndLeaveMemoryFlat() throws Exception {
+    // Mesa takes ten times as long over a launch as the other drivers.
+    String launches = OnDevice.isOn(OnDevice.MESA) ? "100000" : "1000000";
     String[] counts =
-        ChildJvm.IS_LONG ? new String[] {"5000000", "500000"} : new String[] {"1000000", "30000"};
+        ChildJvm.IS_LONG ? new String[] {"5000000", "500000"} : new String[] {launches, "30000"};
     String growth =
         new ChildJvm(folder, Soak.class)
             .option("-Xms16m", "-Xmx16m", "-XX:+AlwaysPreTouch")
