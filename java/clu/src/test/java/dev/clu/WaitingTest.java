@@ -116,13 +116,12 @@ class WaitingTest extends OnDevice {
                 launches.incrementAndGet();
               }
             });
-    for (int seen = 0; seen == 0 || seen != launches.get(); Thread.sleep(200)) {
-      seen = launches.get();
-    }
+    // By then the flood is thousands of commands ahead, and has been made to wait.
+    Thread.sleep(1000);
     try (CLCommandQueue idle = clu.createCommandQueue()) {
       idle.launch(count, ONE, free);
       count.close();
-      assertThat(end.isDone()).isFalse();
+      assertThat(end.isDone()).as("done, after %s launches", launches).isFalse();
     }
     assertThatThrownBy(flood::join).hasMessageEndingWith("the kernel has been closed");
     assertThat(List.of(flooded.read()[0], free.read()[0])).containsExactly(launches.get(), 2);

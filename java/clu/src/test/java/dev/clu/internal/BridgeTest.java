@@ -42,8 +42,8 @@ class BridgeTest {
       readClassFiles(jar == null ? root : jar.getPath("/"));
     }
     for (String name : CLASS_FILES.keySet()) {
-      // CLPictures needs java.desktop, and has nothing to do with the native library.
-      if (!name.equals("dev/clu/CLPictures")) {
+      // The classes for pictures need java.desktop, and have nothing to do with the native library.
+      if (!name.contains("Picture")) {
         describe(name, Class.forName(name.replace('/', '.'), false, Handle.class.getClassLoader()));
       }
     }
