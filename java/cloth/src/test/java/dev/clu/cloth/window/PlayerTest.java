@@ -112,7 +112,7 @@ class PlayerTest implements Screen {
                 now ->
                     selection(
                         "cloth.size = 128\n"
-                            + "material.damping = 2\n"
+                            + "material.damping = 1\n"
                             + "collider = [{shape = 'plane'}]")));
     next(snapshot -> snapshot.frame() == 0);
     for (int i = 0; i < 5; i++) {
