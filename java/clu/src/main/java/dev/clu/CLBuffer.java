@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clu.internal.Handle;
 import dev.clu.internal.HostSpan;
-import dev.clu.internal.Layout;
 import dev.clu.internal.NioView;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
@@ -280,20 +279,20 @@ public final class CLBuffer<A> implements AutoCloseable {
   }
 
   private void transferRecords(
-      boolean isRead, long offset, Layout struct, Object[] records, int from, int count) {
+      boolean isRead, long offset, StructLayout struct, Object[] records, int from, int count) {
     int size = struct.size();
     int step = Math.min(count, RECORD_PART_SIZE / size);
     ByteBuffer bytes = ByteBuffer.allocate(step * size).order(ByteOrder.nativeOrder());
     int done = 0;
     do {
       int part = Math.min(step, count - done);
-      for (int i = 0; !isRead && i < part; i++) {
-        struct.write(bytes, i * size, records[from + done + i]);
+      if (!isRead) {
+        struct.arrays.write(bytes, records, from + done, part);
       }
       transferBytes(
           handle, (offset + done) * size, isRead, bytes.array(), false, 1, 0, (long) part * size);
-      for (int i = 0; isRead && i < part; i++) {
-        records[from + done + i] = struct.read(bytes, i * size);
+      if (isRead) {
+        struct.arrays.read(bytes, records, from + done, part);
       }
       done += part;
     } while (done < count);

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clu.internal.Layout;
 import dev.clu.internal.PrimitiveArrays;
+import dev.clu.internal.RecordArrays;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A record as a C struct: each field at the next multiple of its alignment. */
-final class StructLayout implements Layout {
+final class StructLayout implements Layout.Struct {
   /** Far more than a struct should be, and far from overflowing an offset. */
   private static final int MAX_SIZE = 1 << 20;
 
@@ -32,7 +32,8 @@ final class StructLayout implements Layout {
         }
       };
 
-  private record Field(String name, Method accessor, Layout layout, int offset) {}
+  /** Converts whole arrays of the record. */
+  final RecordArrays arrays = new RecordArrays(this);
 
   private final Constructor<?> constructor;
   private final List<Field> fields = new ArrayList<>();
@@ -57,7 +58,7 @@ final class StructLayout implements Layout {
       fields.add(new Field(name, opened(component.getAccessor(), type), layout, offset));
       end = requireSmall((long) offset + layout.size(), name);
     }
-    alignment = fields.stream().mapToInt(field -> field.layout.alignment()).max().orElseThrow();
+    alignment = fields.stream().mapToInt(field -> field.layout().alignment()).max().orElseThrow();
     size = roundUp(end, alignment);
     try {
       constructor =
@@ -159,12 +160,22 @@ final class StructLayout implements Layout {
   }
 
   @Override
+  public Constructor<?> constructor() {
+    return constructor;
+  }
+
+  @Override
+  public List<Field> fields() {
+    return fields;
+  }
+
+  @Override
   public void write(ByteBuffer bytes, int at, Object value) {
-    requireNonNull(value, "a record to write");
+    requireNonNull(value, IF_NULL);
     try {
       for (Field field : fields) {
-        field.layout.write(
-            bytes, at + field.offset, requireNonNull(field.accessor.invoke(value), field.name));
+        field.layout().write(
+            bytes, at + field.offset(), requireNonNull(field.accessor().invoke(value), field.name()));
       }
     } catch (ReflectiveOperationException e) {
       throw thrownBy(e);
@@ -174,7 +185,7 @@ final class StructLayout implements Layout {
   @Override
   public Object read(ByteBuffer bytes, int at) {
     Object[] values = new Object[fields.size()];
-    Arrays.setAll(values, i -> fields.get(i).layout.read(bytes, at + fields.get(i).offset));
+    Arrays.setAll(values, i -> fields.get(i).layout().read(bytes, at + fields.get(i).offset()));
     try {
       return constructor.newInstance(values);
     } catch (ReflectiveOperationException e) {
@@ -193,7 +204,7 @@ final class StructLayout implements Layout {
   @Override
   public String toString() {
     return fields.stream()
-        .map(field -> field.name + " at " + field.offset)
+        .map(field -> field.name() + " at " + field.offset())
         .collect(Collectors.joining(", ", size + " bytes, with ", ""));
   }
 }

@@ -1,7 +1,10 @@
 package dev.clu.internal;
 
 import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /** How a Java value lies in a device's memory, by the rules of OpenCL C. */
 public interface Layout {
@@ -16,6 +19,25 @@ public interface Layout {
 
   /** Returns the value at index {@code at}. */
   Object read(ByteBuffer bytes, int at);
+
+  /** A record. */
+  interface Struct extends Layout {
+    /** The message for a null in place of a record. */
+    String IF_NULL = "a record to write";
+
+    /** Returns the record's canonical constructor, made accessible. */
+    Constructor<?> constructor();
+
+    /** Returns the record's components, in order. */
+    List<Field> fields();
+  }
+
+  /** A record's component, which lies {@code offset} bytes into the struct. */
+  record Field(String name, Method accessor, Layout layout, int offset) {
+    Class<?> type() {
+      return accessor.getReturnType();
+    }
+  }
 
   /** A primitive number. */
   record Scalar(Class<?> type, int size) implements Layout {
@@ -65,11 +87,30 @@ public interface Layout {
    */
   record Sequence(String name, Class<?> type, Layout element, int lanes, int count)
       implements Layout {
+    /** Below this many numbers, a loop costs less than setting up a bulk copy. */
+    private static final int MIN_BULK_LENGTH = 32;
+
+    int length() {
+      return lanes * count;
+    }
+
+    /** Returns whether it is a long run of numbers with no padding between them. */
+    boolean isCopiedInBulk() {
+      return type.isPrimitive() && lanes != 3 && length() >= MIN_BULK_LENGTH;
+    }
+
+    void checkLength(int length) {
+      if (length != length()) {
+        throw new IllegalArgumentException(
+            name + " must have " + length() + " elements, but has " + length);
+      }
+    }
+
     private int stride() {
       return element.size() * (lanes == 3 ? 4 : lanes);
     }
 
-    private int offsetOf(int index) {
+    int offsetOf(int index) {
       return index / lanes * stride() + index % lanes * element.size();
     }
 
@@ -85,20 +126,24 @@ public interface Layout {
 
     @Override
     public void write(ByteBuffer bytes, int at, Object value) {
-      int length = Array.getLength(value);
-      if (length != lanes * count) {
-        throw new IllegalArgumentException(
-            name + " must have " + lanes * count + " elements, but has " + length);
+      checkLength(Array.getLength(value));
+      if (isCopiedInBulk()) {
+        PrimitiveArrays.put(bytes.slice(at, size()).order(bytes.order()), value);
+        return;
       }
-      for (int i = 0; i < length; i++) {
+      for (int i = 0; i < length(); i++) {
         element.write(bytes, at + offsetOf(i), Array.get(value, i));
       }
     }
 
     @Override
     public Object read(ByteBuffer bytes, int at) {
-      Object array = Array.newInstance(type, lanes * count);
-      for (int i = 0; i < lanes * count; i++) {
+      Object array = Array.newInstance(type, length());
+      if (isCopiedInBulk()) {
+        PrimitiveArrays.get(bytes.slice(at, size()).order(bytes.order()), array);
+        return array;
+      }
+      for (int i = 0; i < length(); i++) {
         Array.set(array, i, element.read(bytes, at + offsetOf(i)));
       }
       return array;

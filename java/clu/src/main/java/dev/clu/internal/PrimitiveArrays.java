@@ -39,4 +39,21 @@ public final class PrimitiveArrays {
       bytes.put((byte[]) array);
     }
   }
+
+  /** Fills {@code array} from the position of {@code bytes}, in its order. */
+  public static void get(ByteBuffer bytes, Object array) {
+    if (array instanceof float[] floats) {
+      bytes.asFloatBuffer().get(floats);
+    } else if (array instanceof int[] ints) {
+      bytes.asIntBuffer().get(ints);
+    } else if (array instanceof double[] doubles) {
+      bytes.asDoubleBuffer().get(doubles);
+    } else if (array instanceof long[] longs) {
+      bytes.asLongBuffer().get(longs);
+    } else if (array instanceof short[] shorts) {
+      bytes.asShortBuffer().get(shorts);
+    } else {
+      bytes.get((byte[]) array);
+    }
+  }
 }
