@@ -127,6 +127,11 @@ impl DriverQueue {
         &self,
         command: impl FnOnce(Submission) -> Result<T>,
     ) -> Result<T> {
+        if self.device.quirks.has(Quirk::EarlyFinish) {
+            let mut result = None;
+            self.run(|submission| command(submission).map(|value| result = Some(value)))?;
+            return Ok(result.expect("a command that was enqueued has a result"));
+        }
         self.waiting(self.is_in_order, || self.enter(|queue| queue.submit(command)))
     }
 

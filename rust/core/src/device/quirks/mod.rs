@@ -78,7 +78,8 @@ quirks! {
         "The driver may refuse the padding at the end of a struct that is passed by value, so CLU \
          then leaves it off.",
     EarlyFinish = "early-finish":
-        "clFinish doesn't wait for commands that were flushed before, so CLU adds a marker first.",
+        "clFinish and blocking reads don't wait for commands that were already flushed, so CLU \
+         waits for a marker or an event.",
     Simulated = "simulated":
         "The device is a slow simulator that calls itself a GPU, so any other is preferred.",
     UndescribedEmptyKernels = "undescribed-empty-kernels":
