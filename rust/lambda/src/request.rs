@@ -92,8 +92,6 @@ pub struct Request {
     pub entries: Vec<Entry>,
     /// The descriptors of more types that the kernel will name.
     pub types: Vec<String>,
-    /// The package of `CLVector` and `CLArray`, which is `dev/clu` unless a build relocated it.
-    pub package: String,
     /// Whether the device computes with `double`.
     pub has_doubles: bool,
 }

@@ -19,3 +19,4 @@ mod program;
 mod query;
 mod queue;
 mod selector;
+mod translator;

@@ -4,7 +4,7 @@
 //! of its own, and the kernel puts them together. The compiler then takes the struct apart again.
 
 use super::declarations::{Declarations, typedef};
-use crate::ir::{Array, Type};
+use crate::ir::{Array, Element, Type};
 use crate::limits;
 use crate::refusal::{Result, refuse};
 
@@ -62,7 +62,14 @@ impl Parameters<'_, '_> {
             );
         }
         let name = format!("parameter_{}", self.declared.len());
-        self.declared.push(format!(", {} {name}", self.declarations.pointer_type(ty)));
+        let ty = match ty {
+            // To check a pointer to a struct, the host would have to compile the source once more.
+            Type::View(Element::Record(_)) | Type::List(Element::Record(_)) => {
+                "global void*".into()
+            }
+            _ => self.declarations.pointer_type(ty),
+        };
+        self.declared.push(format!(", {ty} {name}"));
         Ok(name)
     }
 }

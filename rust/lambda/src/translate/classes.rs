@@ -85,7 +85,7 @@ impl Translator<'_> {
         match ty {
             Type::Boxed(scalar) => Some(scalar.box_class().into()),
             Type::Struct(id) => Some(self.module.types[id].class.clone()),
-            Type::List(_) => Some(format!("{}/stream/CLList", self.request.package)),
+            Type::List(_) => Some("dev/clu/stream/CLList".into()),
             _ => None,
         }
     }
@@ -153,7 +153,7 @@ impl Translator<'_> {
 
     fn component(&mut self, field: &classfile::Field, depth: usize) -> Result<Field> {
         let annotation = |name: &str| {
-            let descriptor = format!("L{}/{name};", self.request.package);
+            let descriptor = format!("Ldev/clu/{name};");
             let found = field.annotations.iter().find(|(kind, _)| *kind == descriptor);
             found.map(|(_, value)| usize::try_from(*value).unwrap_or(0))
         };

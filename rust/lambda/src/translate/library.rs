@@ -88,7 +88,7 @@ impl Builder<'_, '_> {
                 Expression::zero(Type::Void)
             }
             (Dispatch::Static, Type::Scalar(operand), _) => {
-                let (Some(builtin), Some(result)) = (self.builtin(class, name, operand), result)
+                let (Some(builtin), Some(result)) = (Self::builtin(class, name, operand), result)
                 else {
                     return Ok(None);
                 };
@@ -99,9 +99,8 @@ impl Builder<'_, '_> {
         }))
     }
 
-    fn builtin(&self, class: &str, name: &str, operand: Scalar) -> Option<&'static Builtin> {
-        let own_math = class.strip_prefix(&self.translator.request.package);
-        let is_math = class == MATH || own_math == Some("/stream/CLMath");
+    fn builtin(class: &str, name: &str, operand: Scalar) -> Option<&'static Builtin> {
+        let is_math = matches!(class, MATH | "dev/clu/stream/CLMath");
         let tables = [
             (builtins::SPECIFIED, operand.is_floating() && (is_math || class == STRICT_MATH)),
             (builtins::APPROXIMATE, operand.is_floating() && is_math),

@@ -1,5 +1,6 @@
 /**
- * OpenCL for Java. Start at {@link dev.clu.CLU}.
+ * OpenCL for Java. Start at {@link dev.clu.CLU}, and at {@link dev.clu.stream.CLStream} to run
+ * Java's lambdas on a device.
  *
  * <p>On JDK 24 and later, run with {@code --enable-native-access=dev.clu}, or with {@code
  * --enable-native-access=ALL-UNNAMED} on the class path.
@@ -12,4 +13,5 @@ module dev.clu {
   requires static java.desktop;
 
   exports dev.clu;
+  exports dev.clu.stream;
 }

@@ -29,10 +29,12 @@ public final class CLBuffer<A> implements AutoCloseable {
   private static final int RECORD_PART_SIZE = 4 << 20;
 
   final Handle handle;
+  private final CLU clu;
   private final CLType<A> type;
   private final long length;
 
-  private CLBuffer(Handle handle, CLType<A> type, long length) {
+  private CLBuffer(CLU clu, Handle handle, CLType<A> type, long length) {
+    this.clu = clu;
     this.handle = handle;
     this.type = type;
     this.length = length;
@@ -41,21 +43,27 @@ public final class CLBuffer<A> implements AutoCloseable {
   static <A> CLBuffer<A> zeroed(CLCommandQueue home, CLType<A> type, long length, CLAccess access) {
     long size = type.bytesIn(length);
     long id = Allocations.withRoom(() -> createZeroed(home.handle, size, access));
-    return new CLBuffer<>(new Handle(id), type, length);
+    return new CLBuffer<>(home.getContext().owner, new Handle(id), type, length);
   }
 
   static <A> CLBuffer<A> copyOf(CLCommandQueue home, CLType<A> type, A array) {
     int length = type.lengthOf(requireNonNull(array, "array"));
     long size = type.bytesIn(length);
     long id = Allocations.withRoom(() -> createCopy(home.handle, array, type.getSize(), size));
-    return new CLBuffer<>(new Handle(id), type, length);
+    return new CLBuffer<>(home.getContext().owner, new Handle(id), type, length);
   }
 
   static <A> CLBuffer<A> wrap(CLCommandQueue home, long clMem, CLType<A> type) {
     Handle handle = new Handle(retain(home.handle, clMem));
-    try (CLBuffer<byte[]> bytes = new CLBuffer<>(handle, CLType.BYTE, sizeOf(handle))) {
+    try (CLBuffer<byte[]> bytes =
+        new CLBuffer<>(home.getContext().owner, handle, CLType.BYTE, sizeOf(handle))) {
       return bytes.as(type);
     }
+  }
+
+  /** Returns the CLU that made it, which may have been shut down since. */
+  public CLU getCLU() {
+    return clu;
   }
 
   /** Returns how many elements it holds. */
@@ -195,7 +203,7 @@ public final class CLBuffer<A> implements AutoCloseable {
   public CLBuffer<A> slice(long offset, long count) {
     HostSpan.checkRange(offset, count, length, "a buffer");
     long id = createSlice(handle, type.bytesIn(offset), type.bytesIn(count));
-    return new CLBuffer<>(new Handle(id), type, count);
+    return new CLBuffer<>(clu, new Handle(id), type, count);
   }
 
   /**
@@ -214,7 +222,8 @@ public final class CLBuffer<A> implements AutoCloseable {
               + other.getSize()
               + " bytes");
     }
-    return new CLBuffer<>(new Handle(createSlice(handle, 0, size)), other, size / other.getSize());
+    return new CLBuffer<>(
+        clu, new Handle(createSlice(handle, 0, size)), other, size / other.getSize());
   }
 
   /**

@@ -10,9 +10,11 @@ import java.util.List;
  */
 public final class CLContext implements AutoCloseable {
   final Handle handle;
+  final CLU owner;
   private final List<CLDevice> devices;
 
-  CLContext(List<CLDevice> devices, long[] properties) {
+  CLContext(CLU owner, List<CLDevice> devices, long[] properties) {
+    this.owner = owner;
     this.devices = List.copyOf(devices);
     handle = new Handle(open(CLDevice.handles(devices), properties));
   }

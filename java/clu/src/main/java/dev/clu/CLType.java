@@ -99,6 +99,11 @@ public final class CLType<A> {
     };
   }
 
+  /** Returns the class of the Java arrays that hold such elements. */
+  public Class<A> getArrayClass() {
+    return arrayClass;
+  }
+
   /** Returns the bytes in one element on the device. */
   public int getSize() {
     return size;

@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,7 @@ public final class CLU implements AutoCloseable {
 
   private final CLContext context;
   private final CLCommandQueue queue;
+  private final Companions companions = new Companions();
   private final AtomicBoolean isShutDown = new AtomicBoolean();
   private volatile boolean isShared;
 
@@ -61,7 +63,7 @@ public final class CLU implements AutoCloseable {
   }
 
   private CLU(List<CLDevice> devices, long @Nullable [] properties) {
-    context = new CLContext(devices, properties == null ? new long[0] : properties);
+    context = new CLContext(this, devices, properties == null ? new long[0] : properties);
     try {
       queue = new CLCommandQueue(context, devices.get(0), true, List.of());
     } catch (RuntimeException e) {
@@ -153,6 +155,15 @@ public final class CLU implements AutoCloseable {
   /** Returns a new event that commands can wait for, and that the caller decides. */
   public CLUserEvent createUserEvent() {
     return new CLUserEvent(getContext(), caller().map(Object::toString).orElse("an unknown place"));
+  }
+
+  /**
+   * Returns its one companion of this class, which {@code maker} makes on first use. A library
+   * keeps its kernels and buffers in a companion, which is closed when the CLU is shut down.
+   */
+  public <C extends AutoCloseable> C getCompanion(Class<C> kind, Function<CLU, C> maker) {
+    requireOpen();
+    return companions.get(kind, () -> maker.apply(this));
   }
 
   /** Returns whether kernels on the default queue's device can compute with {@code double}. */
@@ -394,7 +405,7 @@ public final class CLU implements AutoCloseable {
    */
   public void shutdown() {
     if (!isShared && isShutDown.compareAndSet(false, true)) {
-      try {
+      try (companions) {
         context.finish();
       } finally {
         queue.handle.close();

@@ -174,8 +174,12 @@ final class StructLayout implements Layout.Struct {
     requireNonNull(value, IF_NULL);
     try {
       for (Field field : fields) {
-        field.layout().write(
-            bytes, at + field.offset(), requireNonNull(field.accessor().invoke(value), field.name()));
+        field
+            .layout()
+            .write(
+                bytes,
+                at + field.offset(),
+                requireNonNull(field.accessor().invoke(value), field.name()));
       }
     } catch (ReflectiveOperationException e) {
       throw thrownBy(e);

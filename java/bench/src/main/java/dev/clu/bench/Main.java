@@ -9,7 +9,12 @@ import picocli.CommandLine.ScopeType;
     name = "bench",
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
-    subcommands = {PeersCommand.class, StartupCommand.class, SelectionCommand.class, RecordsCommand.class})
+    subcommands = {
+      PeersCommand.class,
+      StartupCommand.class,
+      SelectionCommand.class,
+      RecordsCommand.class
+    })
 public final class Main {
   private Main() {}
 

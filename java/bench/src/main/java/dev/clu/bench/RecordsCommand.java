@@ -120,8 +120,7 @@ final class RecordsCommand implements Runnable {
             raw.write(encoded);
           });
       report("read", buffer::read);
-      report(
-          "read by hand", () -> decode.accept(inHostOrder(raw.read()), newArray(record, count)));
+      report("read by hand", () -> decode.accept(inHostOrder(raw.read()), newArray(record, count)));
     }
   }
 

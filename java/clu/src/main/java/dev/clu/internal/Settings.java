@@ -18,7 +18,7 @@ public final class Settings {
   }
 
   /** Returns which of {@code choices} the setting is, in any letter case; the first by default. */
-  static String choice(String name, String... choices) {
+  public static String choice(String name, String... choices) {
     String value = get(name);
     String chosen = value == null ? choices[0] : value.strip().toLowerCase(Locale.ROOT);
     if (!List.of(choices).contains(chosen)) {

@@ -1,0 +1,13 @@
+package dev.clu.stream;
+
+import java.io.Serializable;
+import java.util.function.Consumer;
+
+/**
+ * An action that can run on a device: a lambda, a method reference or a record. It is serialisable
+ * because that is how Java reveals a lambda's code, but what it captures need not be.
+ *
+ * @param <T> the type of its argument
+ */
+@FunctionalInterface
+public interface CLConsumer<T> extends Consumer<T>, Serializable {}

@@ -1,0 +1,86 @@
+package dev.clu.stream;
+
+import dev.clu.CLU;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the streams of one CLU share: their plans, and the buffers that passes report in. */
+final class Engine implements AutoCloseable {
+  /** The plans that were used longest ago make room for new ones. */
+  private static final int MAX_PLANS = 256;
+
+  /** All that a plan depends on. */
+  private record Key(Recipe recipe, List<Step.Kind> kinds, List<Shape> shapes) {}
+
+  final Tuning tuning;
+
+  private final CLU clu;
+  private final Map<Key, Plan> plans = new LinkedHashMap<>(16, 0.75f, true);
+  private final Deque<Workspace> idle = new ArrayDeque<>();
+  private boolean isClosed;
+
+  private Engine(CLU clu) {
+    this.clu = clu;
+    tuning = Tuning.of(clu.getDevice());
+  }
+
+  static Engine of(CLU clu) {
+    return clu.getCompanion(Engine.class, Engine::new);
+  }
+
+  Plan plan(Chain chain, List<Shape> shapes, Recipe recipe) {
+    Key key = new Key(recipe, chain.steps().stream().map(Step::kind).toList(), shapes);
+    Plan known;
+    synchronized (this) {
+      known = plans.get(key);
+    }
+    if (known != null && known.chain.translator.isCurrent()) {
+      return known;
+    }
+    // Translating can run the user's static initialisers, so it holds no lock.
+    Plan made = new Plan(clu, tuning, new FusedChain(chain, shapes), recipe);
+    synchronized (this) {
+      Plan chosen = plans.compute(key, (same, now) -> now == null || now == known ? made : now);
+      if (plans.size() > MAX_PLANS) {
+        // Another thread may be running that plan, so it is left to the garbage collector.
+        Iterator<Plan> eldestFirst = plans.values().iterator();
+        eldestFirst.next();
+        eldestFirst.remove();
+      }
+      return chosen;
+    }
+  }
+
+  Workspace borrow() {
+    Workspace workspace;
+    synchronized (this) {
+      workspace = idle.pollLast();
+    }
+    return workspace != null ? workspace : new Workspace(clu);
+  }
+
+  synchronized void giveBack(Workspace workspace) {
+    if (isClosed) {
+      workspace.close();
+    } else {
+      idle.add(workspace);
+    }
+  }
+
+  @Override
+  public void close() {
+    List<Plan> all;
+    synchronized (this) {
+      isClosed = true;
+      all = List.copyOf(plans.values());
+      plans.clear();
+      idle.forEach(Workspace::close);
+      idle.clear();
+    }
+    all.forEach(Plan::close);
+  }
+}

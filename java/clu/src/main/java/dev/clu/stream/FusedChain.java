@@ -1,0 +1,178 @@
+package dev.clu.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A chain in OpenCL C: its lambdas, the type {@code Element}, and the function {@code produce},
+ * which runs all of its steps for one index.
+ */
+final class FusedChain {
+  private static final String OBJECT = "Ljava/lang/Object;";
+
+  final Translator translator;
+  final Translation translation;
+  final int pack;
+
+  /** The type of the elements that reach the chain's end. */
+  final ElementType element;
+
+  /** The types of what the last call was given: a value's own, or a lambda's result. */
+  private final Map<Step.Kind, ElementType> given = new EnumMap<>(Step.Kind.class);
+
+  private final List<Step.Kind> kinds;
+  private final List<Node> nodes = new ArrayList<>();
+  private final List<Request.Entry> entries = new ArrayList<>();
+  private final List<String> types = new ArrayList<>();
+
+  /** The steps whose values no later step has taken yet. */
+  private final Deque<Integer> streams = new ArrayDeque<>();
+
+  /**
+   * A step, with the earlier steps whose values it takes.
+   *
+   * @param type the type of its own value
+   * @param index its place among the entries if it is a lambda, and otherwise among the types
+   */
+  private record Node(Request.Input type, int index, List<Integer> inputs) {
+    boolean isLambda() {
+      return type.descriptor() == null;
+    }
+  }
+
+  FusedChain(Chain chain, List<Shape> shapes) {
+    kinds = chain.steps().stream().map(Step::kind).toList();
+    pack = chain.pack();
+    for (int step = 0; step < kinds.size(); step++) {
+      nodes.add(declare(step, shapes.get(step)));
+    }
+    translator = new Translator(chain.clu(), shapes);
+    translation = translator.translate(entries, types);
+    element = typeOf(streams.getLast());
+    for (int step = 0; step < kinds.size(); step++) {
+      given.put(kinds.get(step), typeOf(step));
+    }
+    for (Step.Kind kind : List.of(Step.Kind.OPERATOR, Step.Kind.IDENTITY)) {
+      if (!given.getOrDefault(kind, element).equals(element)) {
+        throw new IllegalArgumentException(
+            "the elements are " + element + ", but the " + kind + " gives " + given(kind));
+      }
+    }
+  }
+
+  ElementType given(Step.Kind kind) {
+    return requireNonNull(given.get(kind));
+  }
+
+  boolean has(Step.Kind kind) {
+    return given.containsKey(kind);
+  }
+
+  private Node declare(int step, Shape shape) {
+    Step.Kind kind = kinds.get(step);
+    Node node =
+        switch (kind) {
+          case LIST, RANGE, IDENTITY -> value(shape.type());
+          case UNIFORM, NORMAL -> value(Float.class);
+          case MAP -> lambda(step, "apply", OBJECT, streams.removeLast());
+          case ZIP -> {
+            int second = streams.removeLast();
+            yield lambda(step, "apply", OBJECT, streams.removeLast(), second);
+          }
+          case FILTER, REJECT -> lambda(step, "test", "Z", streams.getLast());
+          case KEY -> lambda(step, "apply", OBJECT, streams.getLast());
+          case OPERATOR -> lambda(step, "apply", OBJECT, streams.getLast(), streams.getLast());
+          case ACTION -> lambda(step, "accept", "V", streams.getLast());
+        };
+    if (!kind.isTest() && kind.isFused()) {
+      streams.add(step);
+    }
+    return node;
+  }
+
+  private Node value(Class<?> type) {
+    types.add(type.descriptorString());
+    return new Node(new Request.Input(type.descriptorString(), 0), types.size() - 1, List.of());
+  }
+
+  private Node lambda(int step, String method, String result, Integer... inputs) {
+    String descriptor = "(" + OBJECT.repeat(inputs.length) + ")" + result;
+    Request.Input[] inputTypes =
+        List.of(inputs).stream().map(input -> nodes.get(input).type).toArray(Request.Input[]::new);
+    entries.add(new Request.Entry(nameOf(step), step, method, descriptor, inputTypes));
+    int index = entries.size() - 1;
+    return new Node(new Request.Input(null, index), index, List.of(inputs));
+  }
+
+  private String nameOf(int step) {
+    Step.Kind kind = kinds.get(step);
+    return kind.isFused() ? kind.name() + "_" + step : kind.name();
+  }
+
+  private ElementType typeOf(int step) {
+    Node node = nodes.get(step);
+    return translator.elementType(
+        (node.isLambda() ? translation.results() : translation.types())[node.index]);
+  }
+
+  /** Returns the C that follows the translation's. */
+  String code() {
+    StringBuilder code = new StringBuilder("typedef " + element.name() + " Element;\n");
+    code.append("#define PACK ").append(pack).append('\n');
+    if (has(Step.Kind.IDENTITY)) {
+      code.append("#define IDENTITY job->argument_" + kinds.indexOf(Step.Kind.IDENTITY) + "\n");
+    }
+    code.append("\n// Makes element i, and returns false if it was filtered out or failed.\n");
+    code.append("static inline bool produce(Job* job, long i, Element* element) {\n");
+    for (int step = 0; step < kinds.size(); step++) {
+      if (kinds.get(step).isFused()) {
+        code.append("  ").append(statement(step)).append('\n');
+        if (nodes.get(step).isLambda() && translation.canFail()) {
+          code.append("  if (job->fault) return false;\n");
+        }
+      }
+    }
+    return code + "  *element = v" + streams.getLast() + ";\n  return true;\n}\n";
+  }
+
+  private String statement(int step) {
+    String argument = "job->argument_" + step;
+    String call =
+        nodes.get(step).inputs.stream()
+                .map(input -> ", v" + input)
+                .reduce(nameOf(step) + "(job", String::concat)
+            + ")";
+    String value =
+        switch (kinds.get(step)) {
+          case LIST -> argument + ".at[i]";
+          case RANGE -> "i";
+          case UNIFORM, NORMAL -> kinds.get(step) + "_at(" + argument + ", i)";
+          default -> call;
+        };
+    return kinds.get(step).isTest()
+        ? (kinds.get(step) == Step.Kind.FILTER ? "if (!" : "if (") + call + ") return false;"
+        : typeOf(step).name() + " v" + step + " = " + value + ";";
+  }
+
+  /** Returns a line for each step, with the type that it gives and where its lambda is. */
+  List<String> describeSteps() {
+    List<String> lines = new ArrayList<>();
+    for (int step = 0; step < kinds.size(); step++) {
+      Step.Kind kind = kinds.get(step);
+      Node node = nodes.get(step);
+      String origin = node.isLambda() ? translation.origins()[node.index] : "";
+      boolean hasValue = !kind.isTest() && kind != Step.Kind.ACTION;
+      lines.add(
+          kind
+              + (hasValue ? ": " + typeOf(step) : "")
+              + (origin.isEmpty() ? "" : ", at " + origin));
+    }
+    return lines;
+  }
+}

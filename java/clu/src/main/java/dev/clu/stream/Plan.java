@@ -1,0 +1,77 @@
+package dev.clu.stream;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.clu.CLKernel;
+import dev.clu.CLProgram;
+import dev.clu.CLSource;
+import dev.clu.CLU;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The program for one shape of chain and one recipe. It is built when a kernel is first needed. */
+final class Plan implements AutoCloseable {
+  /** A kernel, with the largest power of two that its work-groups may be. */
+  record Kernel(CLKernel kernel, int maxGroup) {}
+
+  final FusedChain chain;
+  final String source;
+
+  private final CLU clu;
+  private final Tuning tuning;
+  private final Map<String, Kernel> kernels = new HashMap<>();
+  private @Nullable CLProgram program;
+
+  Plan(CLU clu, Tuning tuning, FusedChain chain, Recipe recipe) {
+    this.clu = clu;
+    this.tuning = tuning;
+    this.chain = chain;
+    source =
+        String.join(
+            "\n",
+            chain.translation.source(),
+            file("status.cl") + (chain.pack > 1 ? "\n" + file("random.cl") : ""),
+            chain.code(),
+            recipe.code(chain, tuning));
+  }
+
+  /** Returns one of the files of {@code kernels/stream}. */
+  static String file(String name) {
+    try (InputStream in = requireNonNull(Plan.class.getResourceAsStream(name), name)) {
+      return new String(in.readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  synchronized Kernel kernel(String name) {
+    return kernels.computeIfAbsent(name, this::create);
+  }
+
+  private Kernel create(String name) {
+    if (program == null) {
+      program = clu.createProgram(CLSource.of("stream.cl", source));
+    }
+    if (kernels.isEmpty()) {
+      program.build(tuning.options(), clu.getDevice());
+    }
+    CLKernel kernel = program.createKernel(name);
+    long most = Math.min(kernel.getMaxWorkGroupSize(clu.getDevice()), 1024);
+    return new Kernel(kernel, Integer.highestOneBit((int) most));
+  }
+
+  @Override
+  public synchronized void close() {
+    kernels.values().forEach(each -> each.kernel.close());
+    kernels.clear();
+    if (program != null) {
+      program.close();
+      program = null;
+    }
+  }
+}

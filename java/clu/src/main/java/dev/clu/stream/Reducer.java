@@ -1,0 +1,127 @@
+package dev.clu.stream;
+
+import dev.clu.CLBuffer;
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link Reduction}, and brings its result to the host. */
+final class Reducer {
+  private static final Status NOTHING = Status.of(new byte[Status.SIZE]);
+
+  /** A search looks at this many elements first, and at four times more each time after that. */
+  private static final long FIRST_SEARCH = 1 << 18;
+
+  /** It bounds the memory for the groups' results. */
+  private static final long MAX_GROUPS = 1 << 16;
+
+  private Reducer() {}
+
+  static long count(Chain chain) {
+    try (Pass pass = new Pass(chain, Reduction.COUNT)) {
+      return chain.steps().size() == 1
+          ? chain.length()
+          : run(pass, 0, chain.length(), null).count();
+    }
+  }
+
+  static Object sum(Chain chain) {
+    try (Pass pass = new Pass(chain, Reduction.SUM)) {
+      Status status = run(pass, 0, chain.length(), null);
+      ByteBuffer bytes = (status.count() == 0 ? NOTHING : status).bytes();
+      return pass.plan.chain.element.primitive("").decode(bytes);
+    }
+  }
+
+  static OptionalDouble average(Chain chain) {
+    try (Pass pass = new Pass(chain, Reduction.WIDE_SUM)) {
+      Status status = run(pass, 0, chain.length(), null);
+      Object sum = Reduction.widened(pass.plan.chain.element, pass.tuning).decode(status.bytes());
+      return status.count() == 0
+          ? OptionalDouble.empty()
+          : OptionalDouble.of(((Number) sum).doubleValue() / (double) status.count());
+    }
+  }
+
+  /** Runs a reduction whose result is an element, unless there are none. */
+  static Optional<Object> element(Chain chain, Reduction reduction) {
+    try (Pass pass = new Pass(chain, reduction)) {
+      ElementType type = pass.plan.chain.element;
+      Primitive primitive = Primitive.of(type.javaClass());
+      try (CLBuffer<?> record =
+          primitive != null ? null : pass.clu.createMem(type.bufferType(), 1)) {
+        Status status =
+            reduction == Reduction.FIRST
+                ? search(pass, chain.length(), record)
+                : run(pass, 0, chain.length(), record);
+        if (status.count() == 0) {
+          return Optional.empty();
+        }
+        return Optional.of(
+            record != null
+                ? Array.get(record.read(), 0)
+                : type.primitive("").decode(status.bytes()));
+      }
+    }
+  }
+
+  static boolean hasAny(Chain chain) {
+    try (Pass pass = new Pass(chain, Reduction.COUNT)) {
+      return search(pass, chain.length(), null).count() > 0;
+    }
+  }
+
+  /** Reduces ever longer stretches, until one has an element. */
+  private static Status search(Pass pass, long length, @Nullable CLBuffer<?> result) {
+    Status status = NOTHING;
+    for (long start = 0; start < length && status.count() == 0; ) {
+      long end = start + Math.min(length - start, FIRST_SEARCH + 3 * Math.min(start, 1L << 32));
+      status = run(pass, start, end, result);
+      start = end;
+    }
+    return status;
+  }
+
+  /**
+   * Reduces the elements from {@code start}, which begins a pack, up to {@code end}. A result that
+   * has no buffer of its own goes to the status, so that one read brings all.
+   */
+  private static Status run(Pass pass, long start, long end, @Nullable CLBuffer<?> result) {
+    if (start == end) {
+      return NOTHING;
+    }
+    FusedChain chain = pass.plan.chain;
+    Plan.Kernel reduce = pass.plan.kernel("reduce");
+    int group = Math.min(reduce.maxGroup(), Reduction.group(chain, pass.tuning));
+    long packs = Numbers.ceilDiv(end - start, chain.pack);
+    long share = share(pass, packs, group);
+    long groups = Numbers.ceilDiv(packs, share);
+    Object target = result != null ? result : pass.workspace().status;
+    Object partials =
+        groups == 1 ? null : pass.workspace().scratch(groups * Reduction.partialBytes(chain));
+    pass.launch(reduce, groups, group, start / chain.pack, end, share, partials, target);
+    if (groups > 1) {
+      Plan.Kernel conclude = pass.plan.kernel("conclude");
+      pass.launch(conclude, 1, Math.min(group, conclude.maxGroup()), groups, partials, target);
+    }
+    return pass.await();
+  }
+
+  /** Returns how many packs each work-group reduces. */
+  private static long share(Pass pass, long packs, int group) {
+    FusedChain chain = pass.plan.chain;
+    boolean isSerial = pass.tuning.isSerial();
+    // A lambda with a loop is worth a core or a work-item for a few elements, and may be uneven.
+    boolean isHeavy = chain.translation.hasLoops();
+    long tile = isSerial ? (isHeavy ? 1 : 256) : (long) group * Reduction.depth(chain);
+    long leastTiles = isHeavy ? 1 : isSerial ? 128 : 2;
+    // Short runs keep a float sum accurate.
+    long mostTiles = isHeavy ? (isSerial ? 1024 : 1) : isSerial ? 4096 : 512;
+    long tiles = Numbers.ceilDiv(packs, tile);
+    long even = Numbers.ceilDiv(tiles, pass.tuning.computeUnits() * (isHeavy ? 64L : 8L));
+    long chosen = Math.max(leastTiles, Math.min(even, mostTiles));
+    return tile * Math.max(chosen, Numbers.ceilDiv(tiles, MAX_GROUPS));
+  }
+}
