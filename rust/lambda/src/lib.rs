@@ -22,6 +22,7 @@ mod refusal;
 mod request;
 mod tidy;
 mod translate;
+mod worker;
 
 pub use refusal::{Place, Refusal, Result};
 pub use request::{Entry, EntryResult, Environment, Fault, Input, Lambda, Request, Shape};
@@ -29,6 +30,10 @@ pub use request::{StaticField, Translation, ValueType};
 
 /// Translates the entries of a request, and all that they call.
 pub fn translate(request: &Request, environment: &mut dyn Environment) -> Result<Translation> {
+    worker::run(environment, |environment| run_stages(request, environment))
+}
+
+fn run_stages(request: &Request, environment: &mut dyn Environment) -> Result<Translation> {
     let mut translator = translate::Translator::new(request, environment);
     let results = translator.translate_entries()?;
     let elements = request.types.iter().map(|descriptor| translator.element_named(descriptor));

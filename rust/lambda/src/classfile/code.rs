@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use noak::reader::Method;
 use noak::reader::attributes::{self, LocalVariableTable};
-use noak::reader::{AttributeContent, Method};
 
 use super::{Instruction, Parsed, decode, pool};
 use crate::limits;
@@ -52,11 +52,11 @@ impl Code {
 
         let mut lines = BTreeMap::new();
         for attribute in pool::attributes_named(pool, code.attributes(), "LineNumberTable")? {
-            if let AttributeContent::LineNumberTable(table) = attribute.read_content(pool)? {
-                for line in table.lines() {
-                    let line = line?;
-                    lines.insert(index_of(line.start().as_u32()), line.line_number());
-                }
+            // `noak` takes four bytes for an entry's offset, which has two, so this reads the table.
+            let (entries, _) = attribute.content().get(2..).unwrap_or_default().as_chunks();
+            for &[a, b, c, d] in entries {
+                let [offset, line] = [[a, b], [c, d]].map(u16::from_be_bytes);
+                lines.insert(index_of(offset.into()), line);
             }
         }
         let mut names = HashMap::new();

@@ -35,9 +35,10 @@ use Precision::{Exact, Other, Rounded};
 /// The methods of `Math` on floating-point numbers whose results Java specifies exactly.
 pub static SPECIFIED: &[(&str, Builtin)] = &[
     ("abs", opencl("fabs", Exact)),
-    ("ceil", opencl("ceil", Exact)),
-    ("floor", opencl("floor", Exact)),
-    ("rint", opencl("rint", Exact)),
+    // PoCL rounds a NaN to 0 if its compiler knows that the operand is one.
+    ("ceil", helper("ceil", "a != a ? a : ceil(a)", Exact)),
+    ("floor", helper("floor", "a != a ? a : floor(a)", Exact)),
+    ("rint", helper("rint", "a != a ? a : rint(a)", Exact)),
     ("copySign", opencl("copysign", Exact)),
     ("IEEEremainder", opencl("remainder", Exact)),
     ("sqrt", opencl("sqrt", Rounded)),

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Timeout;
 /** A base for tests on the preferred device. With no driver, they fail. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Timeout(180)
-abstract class OnDevice {
+public abstract class OnDevice {
   static final CLRange ONE = CLRange.of(1);
   static final String POCL = "Portable Computing Language";
   static final String MESA = "rusticl";
@@ -24,8 +24,8 @@ abstract class OnDevice {
       }
       """;
 
-  CLU clu;
-  CLCommandQueue queue;
+  protected CLU clu;
+  protected CLCommandQueue queue;
 
   @BeforeAll
   void openDevice() {
@@ -83,7 +83,7 @@ abstract class OnDevice {
     }
   }
 
-  static void collectUntil(BooleanSupplier condition) throws InterruptedException {
+  protected static void collectUntil(BooleanSupplier condition) throws InterruptedException {
     long deadline = System.nanoTime() + Duration.ofSeconds(20).toNanos();
     while (!condition.getAsBoolean() && System.nanoTime() < deadline) {
       System.gc();

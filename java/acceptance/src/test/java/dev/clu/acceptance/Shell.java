@@ -22,20 +22,10 @@ record Shell(Path folder, Path jdk) {
     this(folder, Project.JDK);
   }
 
-  /** Uses JDK 24 or later, from this JDK or those beside it, or else skips the test. */
-  static Shell onRecentJdk(Path folder) throws IOException {
-    try (Stream<Path> jdks = Files.list(Project.JDK.getParent())) {
-      for (Path jdk : Stream.concat(Stream.of(Project.JDK), jdks).toList()) {
-        Path release = jdk.resolve("release");
-        if (Files.exists(release)
-            && Files.exists(jdk.resolve("bin/javac"))
-            && Manual.matches("JAVA_VERSION=\"(\\d+)", Files.readString(release)).stream()
-                .anyMatch(version -> Integer.parseInt(version) >= 24)) {
-          return new Shell(folder, jdk);
-        }
-      }
-    }
-    return abort("needs JDK 24 or later");
+  /** Uses the JDK 25 that {@code ./dev} found or installed, or else skips the test. */
+  static Shell onRecentJdk(Path folder) {
+    String home = System.getenv("CLU_TEST_JDK");
+    return home == null ? abort("CLU_TEST_JDK names no JDK") : new Shell(folder, Path.of(home));
   }
 
   Path write(String name, String text) throws IOException {
