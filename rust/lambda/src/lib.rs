@@ -57,6 +57,7 @@ fn run_stages(request: &Request, environment: &mut dyn Environment) -> Result<Tr
         entries,
         types,
         has_loops: called().any(|function| function.effects.has_loops),
+        writes_lists: called().any(|function| function.effects.writes_lists),
         private_bytes: called().map(|function| function.private_bytes).sum(),
         faults: translator.faults.into_iter().collect(),
         places: translator.places.into_iter().collect(),

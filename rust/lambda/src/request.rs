@@ -94,6 +94,9 @@ pub struct Request {
     pub types: Vec<String>,
     /// Whether the device computes with `double`.
     pub has_doubles: bool,
+    /// Whether to hide constants from the driver's compiler. The kernel must then be launched in
+    /// one dimension.
+    pub hides_constants: bool,
 }
 
 /// A type that the kernel's own code can hold.
@@ -146,6 +149,8 @@ pub struct Translation {
     pub places: Vec<Place>,
     /// Whether an entry can loop, which suggests that each element is much work.
     pub has_loops: bool,
+    /// Whether an entry can set a list's element, so that it matters how often it is called.
+    pub writes_lists: bool,
     /// The bytes of local arrays that one call of an entry may need.
     pub private_bytes: usize,
 }

@@ -79,6 +79,7 @@ unsafe extern "C" fn create_buffer(
         // SAFETY: the caller's arguments are passed on unchanged.
         return unsafe { real!(clCreateBuffer(context, flags, size, host, status)) };
     }
+    counts::BUFFERS.increment();
     if flags & CL_MEM_ALLOC_HOST_PTR != 0 {
         counts::PINNED_BLOCKS.increment();
     }

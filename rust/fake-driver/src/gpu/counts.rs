@@ -1,7 +1,7 @@
 //! Counts of what the driver was asked for, by which a test can tell that a path was really taken.
 //!
 //! With `FAKE_GPU_COUNTS` set, the process ends by printing them to standard error, on one line:
-//! `fake GPU counts: pinned_blocks=2 maps=0 ...`.
+//! `fake GPU counts: buffers=5 pinned_blocks=2 ...`.
 
 use std::env;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -11,6 +11,8 @@ pub struct Count {
     value: AtomicU64,
 }
 
+/// Buffers that have memory of their own.
+pub static BUFFERS: Count = Count::new("buffers");
 /// Buffers made with `CL_MEM_ALLOC_HOST_PTR`.
 pub static PINNED_BLOCKS: Count = Count::new("pinned_blocks");
 /// Maps of all other buffers.
@@ -47,6 +49,7 @@ pub fn print_at_exit_if_asked() {
 
 extern "C" fn print() {
     let counts = [
+        &BUFFERS,
         &PINNED_BLOCKS,
         &MAPS,
         &BLOCKING_TRANSFERS,

@@ -60,6 +60,11 @@ fn lists_extension(device: Arc<Device>, name: String) -> Result<bool> {
 }
 
 #[native("CLDevice")]
+fn lists_quirk(device: Arc<Device>, name: String) -> Result<bool> {
+    Ok(device.quirks.iter().any(|quirk| quirk.name() == name))
+}
+
+#[native("CLDevice")]
 fn has_feature(device: Arc<Device>, feature: Feature) -> Result<bool> {
     Ok(device.supports(feature))
 }

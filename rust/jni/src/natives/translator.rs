@@ -83,6 +83,7 @@ struct JavaTranslation {
     faults: Vec<JavaFault>,
     places: Vec<JavaPlace>,
     has_loops: bool,
+    writes_lists: bool,
     private_bytes: i32,
 }
 
@@ -171,6 +172,7 @@ impl From<clu_lambda::Translation> for JavaTranslation {
             faults: it.faults.into_iter().map(fault).collect(),
             places: it.places.into_iter().map(place).collect(),
             has_loops: it.has_loops,
+            writes_lists: it.writes_lists,
             private_bytes: it.private_bytes as i32,
         }
     }
@@ -217,12 +219,14 @@ fn translate<'j>(
     entries: Vec<JavaEntry>,
     types: Vec<String>,
     has_doubles: bool,
+    hides_constants: bool,
 ) -> Result<JavaTranslation> {
     let request = Request {
         arguments: arguments.into_iter().map(JavaArgument::into_shape).collect(),
         entries: entries.into_iter().map(Entry::from).collect(),
         types,
         has_doubles,
+        hides_constants,
     };
     let result = clu_lambda::translate(&request, &mut JavaEnvironment { env, translator });
     if let Err(refusal) = &result

@@ -78,7 +78,7 @@ impl<'m> Declarations<'m> {
     }
 
     /// Returns the type of the pointer in a captured array or a list.
-    pub fn pointer_type(&mut self, ty: Type) -> String {
+    fn pointer_type(&mut self, ty: Type) -> String {
         match ty {
             Type::View(element) => format!("global const {}*", self.type_name(element.stored())),
             Type::List(element) => format!("global {}*", self.type_name(element.stored())),

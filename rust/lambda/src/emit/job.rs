@@ -4,7 +4,7 @@
 //! of its own, and the kernel puts them together. The compiler then takes the struct apart again.
 
 use super::declarations::{Declarations, typedef};
-use crate::ir::{Array, Element, Type};
+use crate::ir::{Array, Type};
 use crate::limits;
 use crate::refusal::{Result, refuse};
 
@@ -63,11 +63,9 @@ impl Parameters<'_, '_> {
         }
         let name = format!("parameter_{}", self.declared.len());
         let ty = match ty {
-            // To check a pointer to a struct, the host would have to compile the source once more.
-            Type::View(Element::Record(_)) | Type::List(Element::Record(_)) => {
-                "global void*".into()
-            }
-            _ => self.declarations.pointer_type(ty),
+            // The host keeps elements of any type in buffers of bytes.
+            Type::View(_) | Type::List(_) => "global void*".into(),
+            _ => self.declarations.type_name(ty),
         };
         self.declared.push(format!(", {ty} {name}"));
         Ok(name)

@@ -104,3 +104,10 @@ pub static TO_LONG: Builtin = helper(
 pub static COMPARE_NAN_LESS: Builtin = helper("compare_less", "a > b ? 1 : a == b ? 0 : -1", Other);
 pub static COMPARE_NAN_GREATER: Builtin =
     helper("compare_greater", "a < b ? -1 : a == b ? 0 : 1", Other);
+
+// These give their operand back, because a stream's launch has one dimension.
+pub static HIDDEN_LONG: Builtin = helper("hidden", "a ^ (get_work_dim() - 1)", Other);
+pub static HIDDEN_FLOAT: Builtin =
+    helper("hidden", "as_float(as_uint(a) ^ (get_work_dim() - 1))", Other);
+pub static HIDDEN_DOUBLE: Builtin =
+    helper("hidden", "as_double(as_long(a) ^ (get_work_dim() - 1))", Other);

@@ -5,6 +5,7 @@
 
 use super::builder::Builder;
 use super::display_name;
+use super::equality::DISTINCT;
 use super::numbers::unboxed;
 use crate::classfile::{Descriptor, Dispatch, Member, Scalar, Signature};
 use crate::ir::{Builtin, Expression, Operation, Type, builtins};
@@ -79,6 +80,7 @@ impl Builder<'_, '_> {
             (Dispatch::Virtual, Type::Array(_) | Type::View(_), "clone") => {
                 self.clone_array(first)?
             }
+            (Dispatch::Static, _, "digest") if class == DISTINCT => self.digest(first)?,
             // Nothing on a device is null.
             (Dispatch::Static, _, "requireNonNull") if class == "java/util/Objects" => first,
             (Dispatch::Static, ..)

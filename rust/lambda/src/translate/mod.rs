@@ -5,8 +5,8 @@
 //! lambdas all end as direct calls on structs.
 //!
 //! - [`Translator`] holds what the whole request shares: classes, types and finished functions.
-//! - `builder` makes one function. `numbers`, `arrays`, `records`, `calls` and `library` add the
-//!   operations that it can build.
+//! - `builder` makes one function. `numbers`, `arrays`, `records`, `equality`, `calls` and
+//!   `library` add the operations that it can build.
 //! - `method` runs a method's bytecode on a stack of expressions, block by block as `flow` finds
 //!   them, and `step` says what each instruction asks of the builder.
 //! - `aliases` checks that local arrays, which C holds in place, behave as Java's do.
@@ -17,6 +17,7 @@ mod builder;
 mod calls;
 mod classes;
 mod entries;
+mod equality;
 mod flow;
 mod library;
 mod method;

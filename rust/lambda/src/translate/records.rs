@@ -4,7 +4,7 @@ use super::aliases::UseKind;
 use super::builder::Builder;
 use super::numbers::unboxed;
 use super::{display_name, unusual};
-use crate::classfile::{Arithmetic, Dispatch, Member, Relation, Scalar};
+use crate::classfile::Member;
 use crate::ir::{Action, Expression, Field, Operation, Struct, StructId, Type, VariableId};
 use crate::refusal::{Result, refuse};
 use crate::request::Lambda;
@@ -93,63 +93,6 @@ impl Builder<'_, '_> {
             return Err(self.types().misuse(value.ty, crate::ir::simple_name(class)));
         }
         Ok(())
-    }
-
-    /// Builds the `equals` that the compiler gives a record.
-    pub fn record_equals(&mut self, a: Expression, b: Expression) -> Result<Expression> {
-        let mut all = Expression::int((a.ty == b.ty).into());
-        if a.ty == b.ty {
-            for ((scalar, a), (_, b)) in self.components(a)?.into_iter().zip(self.components(b)?) {
-                let equal = match scalar {
-                    Some(scalar) => {
-                        let order = self.call_box(scalar, "compare", vec![a, b])?;
-                        self.evaluate(Expression::relation(
-                            Relation::Equal,
-                            order,
-                            Expression::int(0),
-                        ))
-                    }
-                    None => self.call_object("equals", "(Ljava/lang/Object;)Z", vec![a, b])?,
-                };
-                all = self.arithmetic(Arithmetic::And, all, equal)?;
-            }
-        }
-        Ok(all)
-    }
-
-    /// Builds the `hashCode` that OpenJDK gives a record.
-    pub fn record_hash(&mut self, record: Expression) -> Result<Expression> {
-        let mut hash = Expression::int(0);
-        for (scalar, value) in self.components(record)? {
-            let next = match scalar {
-                Some(scalar) => self.call_box(scalar, "hashCode", vec![value])?,
-                None => self.call_object("hashCode", "()I", vec![value])?,
-            };
-            hash = self.arithmetic(Arithmetic::Multiply, hash, Expression::int(31))?;
-            hash = self.arithmetic(Arithmetic::Add, hash, next)?;
-        }
-        Ok(hash)
-    }
-
-    /// Returns a record's components, each with its declared type if that is a primitive.
-    fn components(&mut self, record: Expression) -> Result<Vec<(Option<Scalar>, Expression)>> {
-        let Type::Struct(id) = record.ty else { return Err(unusual("no record")) };
-        let fields = self.types()[id].fields.clone();
-        self.translator.count_instructions(fields.len())?;
-        let component = |(index, Field { name, ty, .. })| match ty {
-            Type::Storage(_) | Type::View(_) => refuse!(
-                "a record's equals and hashCode use the identity of its array '{name}'",
-                "write methods that use the elements",
-            ),
-            Type::Scalar(scalar) => Ok((Some(scalar), self.field(record.clone(), id, index))),
-            _ => Ok((None, self.field(record.clone(), id, index))),
-        };
-        fields.into_iter().enumerate().map(component).collect()
-    }
-
-    fn call_object(&mut self, name: &str, types: &str, all: Vec<Expression>) -> Result<Expression> {
-        let (class, name, descriptor) = ("java/lang/Object".into(), name.into(), types.into());
-        self.invoke(Dispatch::Virtual, &Member { class, name, descriptor }, all)
     }
 }
 

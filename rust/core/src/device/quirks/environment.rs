@@ -4,9 +4,10 @@ use std::env;
 use std::ffi::OsString;
 
 /// Returns the settings that drivers add to every build, which a cached binary depends on.
-pub(crate) fn added_build_options() -> [Option<OsString>; 5] {
+pub(crate) fn added_build_options() -> [Option<OsString>; 6] {
     [
         "POCL_EXTRA_BUILD_FLAGS",
+        "POCL_PREGION_VALUE_REMAT",
         "AMD_OCL_BUILD_OPTIONS",
         "AMD_OCL_BUILD_OPTIONS_APPEND",
         "OCLGRIND_BUILD_OPTIONS",

@@ -80,6 +80,15 @@ quirks! {
     EarlyFinish = "early-finish":
         "clFinish and blocking reads don't wait for commands that were already flushed, so CLU \
          waits for a marker or an event.",
+    UnsafeFolding = "unsafe-folding":
+        "The compiler simplifies arithmetic on constants in ways that change its result, so \
+         streams hide their constants from it.",
+    BoundedLoops = "bounded-loops":
+        "The driver ends a work-item's loops after 65,535 rounds in all, with no error. So a \
+         stream checks for that, and throws.",
+    FaultyBarriers = "faulty-barriers":
+        "The compiler can get values wrong that a work-item keeps across a barrier, so streams \
+         refuse their kernels for GPUs. POCL_PREGION_VALUE_REMAT=0 cures it.",
     Simulated = "simulated":
         "The device is a slow simulator that calls itself a GPU, so any other is preferred.",
     UndescribedEmptyKernels = "undescribed-empty-kernels":
@@ -113,13 +122,16 @@ impl Quirks {
             )
             .set(NoDriverCache, is_cache_off)
         } else if platform_name == "Portable Computing Language" {
+            let is_cured = env::var("POCL_PREGION_VALUE_REMAT").is_ok_and(|value| value == "0");
             Self::of("PoCL", &[NoImageTypedefs, ShortKernelNames, NarrowGroupCount])
                 .set(RenamedBuiltIns, true)
                 .set(FragileCache, true)
                 .set(ExternalLinker, is_cpu)
                 .set(AliasedSlices, is_cpu)
+                .set(FaultyBarriers, is_cpu && !is_cured)
         } else if platform_name == "rusticl" {
-            Self::of("Mesa", &[StrayOptionWords, UnpaddedStructs, EarlyFinish])
+            Self::of("Mesa", &[StrayOptionWords, UnpaddedStructs, EarlyFinish, UnsafeFolding])
+                .set(BoundedLoops, is_cpu)
                 .set(PrivateMemoryOnStack, is_cpu)
                 .set(NarrowGroupCount, is_cpu)
         } else if platform_name == "Oclgrind" {

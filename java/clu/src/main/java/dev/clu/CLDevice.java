@@ -216,6 +216,14 @@ public final class CLDevice {
   }
 
   /**
+   * Returns whether its driver has the known fault of this name, such as {@code bounded-loops}.
+   * {@link CLQuery} lists a device's quirks, and the manual explains them.
+   */
+  public boolean hasQuirk(String name) {
+    return listsQuirk(handle, requireNonNull(name, "name"));
+  }
+
+  /**
    * Returns any text property by its {@code CL_DEVICE_*} number.
    *
    * @throws CLException if the driver doesn't know the property
@@ -264,6 +272,8 @@ public final class CLDevice {
   private static native boolean hasFeature(Handle device, Feature feature);
 
   private static native boolean listsExtension(Handle device, String name);
+
+  private static native boolean listsQuirk(Handle device, String name);
 
   private static native String text(Handle device, int property);
 

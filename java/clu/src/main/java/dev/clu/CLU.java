@@ -159,7 +159,8 @@ public final class CLU implements AutoCloseable {
 
   /**
    * Returns its one companion of this class, which {@code maker} makes on first use. A library
-   * keeps its kernels and buffers in a companion, which is closed when the CLU is shut down.
+   * keeps its kernels and buffers in a companion, which is closed when the CLU is shut down. One
+   * that keeps spare memory should be a {@link CLCache}.
    */
   public <C extends AutoCloseable> C getCompanion(Class<C> kind, Function<CLU, C> maker) {
     requireOpen();

@@ -27,6 +27,9 @@ final class Companions implements AutoCloseable {
     if (companion == null) {
       companion = requireNonNull(maker.get(), "the maker's result");
       made.put(kind, companion);
+      if (companion instanceof CLCache cache) {
+        Allocations.trimBeforeFailing(cache);
+      }
     }
     return companion;
   }

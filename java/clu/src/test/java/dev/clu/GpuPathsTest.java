@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.clu.stream.CLList;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.nio.file.Path;
@@ -49,12 +50,14 @@ class GpuPathsTest {
   }
 
   /** Runs {@code main} on the fake GPU, and returns what the driver counted. */
-  private static Map<String, Long> countsOf(Class<?> main, String personality) throws Exception {
+  private static Map<String, Long> countsOf(Class<?> main, String personality, String... args)
+      throws Exception {
     String output =
         new ChildJvm(folder, main)
             .onFakeGpu(personality)
             .env("FAKE_GPU_COUNTS", true)
-            .run()
+            .env("POCL_PREGION_VALUE_REMAT", 0)
+            .run(args)
             .succeeded();
     assertThat(output).contains("fake GPU counts:");
     return COUNT
@@ -211,5 +214,26 @@ class GpuPathsTest {
   @Test
   void onNvidiaSlicesAreDisjointReusedAndMadeAndFreedOnlyWhenIdle() throws Exception {
     assertThat(countsOf(DisjointSlices.class, "nvidia")).containsEntry("sub_buffers", 2L);
+  }
+
+  /** Runs a stream of several passes as often as it is told. */
+  static final class RepeatedStream {
+    public static void main(String[] args) {
+      try (CLU clu = CLU.open();
+          CLList<Integer> list = CLList.of(clu, new Random(3).ints(50_000).toArray())) {
+        for (int run = 0; run < Integer.parseInt(args[0]); run++) {
+          list.stream().filter(v -> v > 0).sorted().scan(0, Integer::sum).toList().close();
+        }
+      }
+    }
+  }
+
+  @Test
+  void aWarmStreamAllocatesOnlyItsResultAndWaitsOnlyForItsFiltersCount() throws Exception {
+    Map<String, Long> few = countsOf(RepeatedStream.class, "generic", "2");
+    Map<String, Long> more = countsOf(RepeatedStream.class, "generic", "12");
+    assertThat(more.get("buffers") - few.get("buffers")).isEqualTo(10);
+    assertThat(more.get("blocking_transfers") - few.get("blocking_transfers")).isEqualTo(10);
+    assertThat(more.get("finishes")).isEqualTo(few.get("finishes"));
   }
 }

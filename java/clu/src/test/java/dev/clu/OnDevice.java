@@ -64,9 +64,7 @@ public abstract class OnDevice {
   }
 
   boolean hasQuirk(String name) {
-    StringBuilder report = new StringBuilder();
-    CLQuery.info(report, clu.getDevice());
-    return report.indexOf(name) >= 0;
+    return clu.getDevice().hasQuirk(name);
   }
 
   boolean hasOutOfOrderQueues() {

@@ -6,11 +6,11 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /** Runs a task on several threads that start together. */
-final class Threads {
+public final class Threads {
   private Threads() {}
 
   /** Gives each thread its number, waits for all, and rethrows a failure. */
-  static void run(int count, IntConsumer task) {
+  public static void run(int count, IntConsumer task) {
     Phaser start = new Phaser(count);
     CompletableFuture<?>[] all =
         IntStream.range(0, count)

@@ -1,9 +1,13 @@
 package dev.clu.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.awt.image.BufferedImage;
 import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import javax.imageio.ImageIO;
@@ -38,6 +42,47 @@ class ExamplesTest {
   void bodiesFall() throws Exception {
     assertThat(run("Structs").lines())
         .containsExactly("1 is at [1.0, 7.5, 0.0]", "2 is at [0.0, 2.0, 5.0]");
+  }
+
+  @Test
+  void theOptionCostsWhatJavaAndBlackAndScholesSay() throws Exception {
+    List<Double> prices =
+        run("OptionPricing").lines().map(line -> Double.valueOf(line.substring(7))).toList();
+    assertThat(prices.get(0)).isCloseTo(prices.get(1), within(0.0011));
+    // The closed formula gives 10.4506, and the tolerance is four standard errors.
+    assertThat(prices.get(0)).isCloseTo(10.4506, within(0.03));
+  }
+
+  @Test
+  void kMeansFindsTheClouds() throws Exception {
+    String clouds = "[Point[x=0, y=0], Point[x=300, y=100], Point[x=100, y=400]]";
+    assertThat(run("KMeans").lines()).containsExactly("device " + clouds, "Java   " + clouds);
+  }
+
+  @Test
+  void theMandelbrotSetIsJavasAndBlackInside() throws Exception {
+    assertThat(run("Mandelbrot")).isEqualTo("equal to Java: true");
+    BufferedImage image = ImageIO.read(folder.resolve("mandelbrot.png").toFile());
+    assertThat(image.getRGB(800, 450)).isEqualTo(0xFF000000).isNotEqualTo(image.getRGB(0, 0));
+  }
+
+  @Test
+  void theTopAccountsAreThoseThatALoopFinds() throws Exception {
+    long[] turnover = new long[100_000];
+    Random random = new Random(1);
+    for (int i = 0; i < 10_000_000; i++) {
+      int account = random.nextInt(100_000);
+      long cents = random.nextInt(20_000);
+      turnover[account] += random.nextInt(1000) * (cents > 5000 ? cents : 0);
+    }
+    assertThat(run("TopAccounts").lines())
+        .containsExactlyElementsOf(
+            IntStream.range(0, turnover.length)
+                .boxed()
+                .sorted(Comparator.comparing(account -> -turnover[account]))
+                .limit(3)
+                .map(it -> "Turnover[account=" + it + ", cents=" + turnover[it] + "]")
+                .toList());
   }
 
   @Test

@@ -55,7 +55,9 @@ class LaunchersTest {
   void jshellRunsTheFirstExample() throws Exception {
     Shell shell = new Shell(folder);
     String example = Manual.code(Manual.page("README.md"), "java").get(0);
-    Path script = shell.write("first.jsh", "import dev.clu.*;\n" + example + "/exit\n");
+    Path script =
+        shell.write(
+            "first.jsh", "import dev.clu.*;\nimport dev.clu.stream.*;\n" + example + "/exit\n");
     String output =
         shell.run("jshell", "--class-path", Project.JAR, "-R" + Shell.NATIVE_ACCESS, script);
     assertThat(example)

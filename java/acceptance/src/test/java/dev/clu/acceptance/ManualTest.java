@@ -11,11 +11,14 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The manual's code compiles against the jar, and its links lead somewhere. */
 class ManualTest {
   private static final String IMPORTS =
-      "import dev.clu.*; import java.nio.*; import java.time.*; import java.util.*;\n";
+      "import dev.clu.*; import dev.clu.stream.*;"
+          + " import java.nio.*; import java.time.*; import java.util.*;\n";
 
   /** What the fragments take for granted. */
   private static final String SURROUNDINGS =
@@ -27,7 +30,8 @@ class ManualTest {
         CLKernel blur, step;
         CLRange range;
         CLBuffer<float[]> buffer, in, out;
-        float[] input, output, origin, xs, ys;
+        float[] input, output, origin, xs, ys, floats;
+        float k;
         int[] values, links;
         int width, height, count;
         void show(float[] result) {}
@@ -37,10 +41,11 @@ class ManualTest {
 
   @TempDir Path folder;
 
-  @Test
-  void theFirstExamplePrintsWhatItsCommentSays() throws Exception {
+  @ParameterizedTest
+  @ValueSource(ints = {0, 1})
+  void theReadmesExamplesPrintWhatTheirCommentsSay(int index) throws Exception {
     Shell shell = new Shell(folder);
-    String example = Manual.code(Manual.page("README.md"), "java").get(0);
+    String example = Manual.code(Manual.page("README.md"), "java").get(index);
     Path source =
         shell.write(
             "First.java",
@@ -57,8 +62,8 @@ class ManualTest {
       fragments.addAll(Manual.code(page, "java"));
     }
     try (Stream<Path> sources =
-        Files.list(Project.ROOT.resolve("java/clu/src/main/java/dev/clu"))) {
-      for (Path source : sources.toList()) {
+        Files.walk(Project.ROOT.resolve("java/clu/src/main/java/dev/clu"))) {
+      for (Path source : sources.filter(Files::isRegularFile).toList()) {
         Manual.matches("(?s)<pre>\\{@code\n(.*?) \\* }</pre>", Files.readString(source))
             .forEach(code -> fragments.add(code.replaceAll("(?m)^ *\\*", "")));
       }

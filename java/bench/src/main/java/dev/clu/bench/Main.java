@@ -13,7 +13,10 @@ import picocli.CommandLine.ScopeType;
       PeersCommand.class,
       StartupCommand.class,
       SelectionCommand.class,
-      RecordsCommand.class
+      RecordsCommand.class,
+      LambdasCommand.class,
+      StreamsCommand.class,
+      TradesCommand.class
     })
 public final class Main {
   private Main() {}

@@ -118,7 +118,7 @@ public final class CLList<T> implements AutoCloseable {
 
   /** Returns a stream of its elements, which reads them when it is run. */
   public CLStream<T> stream() {
-    return new CLStream<>(Chain.from(open().getCLU(), Step.Kind.LIST, this, size()));
+    return new CLStream<>(Pipeline.from(open().getCLU(), Step.Kind.LIST, this, size()));
   }
 
   /** Returns how many elements it holds. */
@@ -212,6 +212,6 @@ public final class CLList<T> implements AutoCloseable {
   }
 
   private Object newArrayOfOne() {
-    return Array.newInstance(buffer.getType().getArrayClass().getComponentType(), 1);
+    return HostArrays.create(buffer.getType(), 1);
   }
 }

@@ -49,6 +49,10 @@ final class Captures {
       arguments.add(list.bufferIn(clu));
       arguments.add(list.size());
       return new Shape(Kind.LIST, list.elementClass, List.of());
+    } else if (value instanceof Stored stored) {
+      arguments.add(stored.buffer());
+      arguments.add(stored.length());
+      return new Shape(Kind.LIST, stored.elementClass(), List.of());
     } else if (value instanceof Serializable && LambdaClass.isLambda(type)) {
       List<Shape> captures = new ArrayList<>();
       for (Object captured : LambdaClass.of(value).captures(value)) {

@@ -1,58 +1,73 @@
 package dev.clu.stream;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.clu.CLU;
+import dev.clu.CLBuffer;
+import dev.clu.stream.Step.Kind;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /**
  * The calls that one kernel fuses, in postfix order: a zip follows both of its streams.
  *
- * @param length how many elements its sources have
+ * @param length how many indices it has, each of which gives an element unless that is filtered out
  */
-record Chain(CLU clu, List<Step> steps, long length) {
-  /** The most calls in one kernel. A stream that is zipped with itself counts twice. */
-  static final int MAX_STEPS = 256;
-
-  Chain {
-    if (steps.size() > MAX_STEPS) {
-      throw new IllegalArgumentException(
-          "the stream has more than " + MAX_STEPS + " steps; split it with toList()");
-    }
+record Chain(List<Step> steps, long length) {
+  static Chain from(Kind source, Object value, long length) {
+    return new Chain(List.of(new Step(source, value)), length);
   }
 
-  static Chain from(CLU clu, Step.Kind source, Object value, long length) {
-    if (length < 0) {
-      throw new IllegalArgumentException("a stream's length can't be " + length);
-    }
-    return new Chain(requireNonNull(clu, "clu"), List.of(new Step(source, value)), length);
+  Chain then(Kind kind, Object value) {
+    return then(new Step(kind, value));
   }
 
-  Chain then(Step.Kind kind, Object value) {
+  Chain then(Step... more) {
     List<Step> longer = new ArrayList<>(steps);
-    longer.add(new Step(kind, value));
-    return new Chain(clu, longer, length);
+    Collections.addAll(longer, more);
+    return new Chain(longer, length);
   }
 
+  /** Neither chain may be filtered. */
   Chain zip(Chain other, Object function) {
-    if (other.clu != clu) {
-      throw new IllegalArgumentException("the streams to zip belong to different CLUs");
-    } else if (other.length != length) {
-      throw new IllegalArgumentException(
-          "the streams to zip have " + length + " and " + other.length + " elements");
-    }
-    List<Step> both = new ArrayList<>(steps);
-    both.addAll(other.steps);
-    return new Chain(clu, both, length).then(Step.Kind.ZIP, function);
+    return then(other.steps.toArray(Step[]::new)).then(Kind.ZIP, function);
   }
 
-  boolean has(Step.Kind kind) {
-    return steps.stream().anyMatch(step -> step.kind() == kind);
+  /** Keeps the indices whose byte in {@code marks} isn't 0. */
+  Chain masked(CLBuffer<?> marks) {
+    return then(Kind.MASK, new Stored(Byte.class, marks, length));
+  }
+
+  /** Keeps the first indices. */
+  Chain limit(long count) {
+    return new Chain(steps, Math.min(length, count));
+  }
+
+  /** Drops the first indices of a chain that isn't filtered. */
+  Chain skip(long count) {
+    long dropped = Math.min(length, count);
+    return then(Kind.SKIP, dropped).limit(length - dropped);
+  }
+
+  boolean isFiltered() {
+    for (Step step : steps) {
+      if (step.kind().isTest()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Returns whether all that it does is read a list. */
+  boolean isList() {
+    return steps.size() == 1 && steps.get(0).kind() == Kind.LIST;
   }
 
   /** Returns how many neighbours a work-item takes together: Philox makes four at once. */
   int pack() {
-    return has(Step.Kind.UNIFORM) || has(Step.Kind.NORMAL) ? 4 : 1;
+    for (Step step : steps) {
+      if (step.kind() == Kind.UNIFORM || step.kind() == Kind.NORMAL) {
+        return 4;
+      }
+    }
+    return 1;
   }
 }

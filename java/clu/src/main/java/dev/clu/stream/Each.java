@@ -6,41 +6,85 @@ import org.jspecify.annotations.Nullable;
 /** The passes that do one thing with each element; see {@code each.cl}. */
 enum Each implements Recipe {
   /** Writes each element to its own index of a buffer. */
-  STORE("target[i] = element"),
+  STORE("store", "target[i] = element"),
+  /** Does the same for a filtered chain, and marks the indices that have an element. */
+  MARK("store, with gaps", "target[i] = element;\n  marks[i] = 1"),
   /** Calls the chain's action. */
-  ACT("ACTION(job, element)");
+  ACT("act", "ACTION(job, element)");
 
   /** Some drivers count a launch's work-items in 32 bits. */
   private static final long MAX_ITEMS = 1 << 30;
 
+  private final String purpose;
   private final String statement;
 
-  Each(String statement) {
+  Each(String purpose, String statement) {
+    this.purpose = purpose;
     this.statement = statement;
   }
 
   @Override
-  public String code(FusedChain chain, Tuning tuning) {
-    return """
-    static inline void consume(Job* job, global Element* target, long i, Element element) {
-      %s;
-    }
-
-    """
-            .formatted(statement)
-        + Plan.file("each.cl");
+  public String purpose() {
+    return purpose;
   }
 
-  /** Queues the pass, and waits for it only if a lambda can throw. */
-  static void run(Pass pass, long length, @Nullable CLBuffer<?> target) {
-    long packs = Numbers.ceilDiv(length, pass.plan.chain.pack);
-    for (long first = 0; first < packs; first += MAX_ITEMS) {
-      Plan.Kernel kernel = pass.plan.kernel("each");
-      // One size serves every length, because a CPU's driver compiles the kernel again for each.
-      int group = Math.min(kernel.maxGroup(), pass.tuning.groupFor(pass.plan.chain, 0));
-      long groups = Numbers.ceilDiv(Math.min(MAX_ITEMS, packs - first), group);
-      pass.launch(kernel, groups, group, first, length, target);
+  @Override
+  public String code(FusedChain chain, Tuning tuning) {
+    return new Source()
+        .add("static inline void consume(Job* job, global Element* target, global char* marks,")
+        .add("                           long i, Element element) {\n  " + statement + ";\n}")
+        .include("each.cl")
+        .toString();
+  }
+
+  /** Stores a chain that has no filter. */
+  static Stored store(Run run, Chain chain, Target target) {
+    return STORE.write(run, chain, target, null);
+  }
+
+  /** Returns a chain of the same elements, at the same indices, that only has to read them. */
+  static Chain evaluate(Run run, Chain chain) {
+    if (!chain.isFiltered()) {
+      return run.stage(() -> store(run, chain, Target.scratch())).chain();
     }
-    pass.awaitFaults();
+    run.requireRehearsal();
+    CLBuffer<?> marks = run.zeros(chain.length(), 1);
+    return MARK.write(run, chain, Target.scratch(), marks).chain().masked(marks);
+  }
+
+  /** Runs a chain that has an action, and returns how many indices it had. */
+  static long act(Run run, Chain chain) {
+    try (Pass pass = new Pass(run, chain, ACT)) {
+      launch(pass, "each", chain.pack(), chain.length(), null, null);
+      pass.awaitFaults();
+      return chain.length();
+    }
+  }
+
+  private Stored write(Run run, Chain chain, Target target, @Nullable CLBuffer<?> marks) {
+    try (Pass pass = new Pass(run, chain, this)) {
+      ElementType type = pass.plan.chain.element;
+      CLBuffer<?> buffer = target.reserve(run, type, chain.length());
+      launch(pass, "each", chain.pack(), chain.length(), buffer, marks);
+      pass.awaitFaults();
+      return new Stored(type.javaClass(), buffer, chain.length());
+    }
+  }
+
+  /** Queues a kernel with the parameters of {@code each}, and a work-item for each pack. */
+  static void launch(
+      Pass pass,
+      String kernel,
+      int pack,
+      long length,
+      @Nullable CLBuffer<?> target,
+      @Nullable CLBuffer<?> marks) {
+    long packs = pass.run.isRehearsal ? 1 : Numbers.ceilDiv(length, pack);
+    for (long first = 0; first < packs; first += MAX_ITEMS) {
+      // One size serves every length, because a CPU's driver compiles the kernel again for each.
+      int group = pass.groupFor(kernel, pass.run.tuning.groupFor(pass.plan.chain, 0));
+      long groups = Numbers.ceilDiv(Math.min(MAX_ITEMS, packs - first), group);
+      pass.launch(kernel, groups, group, first, length, target, marks);
+    }
   }
 }

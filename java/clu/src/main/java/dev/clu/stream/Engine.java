@@ -1,5 +1,8 @@
 package dev.clu.stream;
 
+import dev.clu.CLBuffer;
+import dev.clu.CLCache;
+import dev.clu.CLType;
 import dev.clu.CLU;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -8,8 +11,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** What the streams of one CLU share: their plans, and the buffers that passes report in. */
-final class Engine implements AutoCloseable {
+/** What the streams of one CLU share: their plans and their scratch. */
+final class Engine implements CLCache {
   /** The plans that were used longest ago make room for new ones. */
   private static final int MAX_PLANS = 256;
 
@@ -17,15 +20,20 @@ final class Engine implements AutoCloseable {
   private record Key(Recipe recipe, List<Step.Kind> kinds, List<Shape> shapes) {}
 
   final Tuning tuning;
+  final Pool pool;
 
   private final CLU clu;
   private final Map<Key, Plan> plans = new LinkedHashMap<>(16, 0.75f, true);
-  private final Deque<Workspace> idle = new ArrayDeque<>();
+
+  /** The buffers that passes report in. None of these holds a fault. */
+  private final Deque<CLBuffer<byte[]>> statuses = new ArrayDeque<>();
+
   private boolean isClosed;
 
   private Engine(CLU clu) {
     this.clu = clu;
     tuning = Tuning.of(clu.getDevice());
+    pool = new Pool(clu, tuning.spareBytes());
   }
 
   static Engine of(CLU clu) {
@@ -42,7 +50,7 @@ final class Engine implements AutoCloseable {
       return known;
     }
     // Translating can run the user's static initialisers, so it holds no lock.
-    Plan made = new Plan(clu, tuning, new FusedChain(chain, shapes), recipe);
+    Plan made = new Plan(clu, tuning, new FusedChain(clu, chain, shapes), recipe);
     synchronized (this) {
       Plan chosen = plans.compute(key, (same, now) -> now == null || now == known ? made : now);
       if (plans.size() > MAX_PLANS) {
@@ -55,20 +63,25 @@ final class Engine implements AutoCloseable {
     }
   }
 
-  Workspace borrow() {
-    Workspace workspace;
+  CLBuffer<byte[]> borrowStatus() {
+    CLBuffer<byte[]> status;
     synchronized (this) {
-      workspace = idle.pollLast();
+      status = statuses.pollLast();
     }
-    return workspace != null ? workspace : new Workspace(clu);
+    return status != null ? status : clu.createMem(CLType.BYTE, Status.SIZE);
   }
 
-  synchronized void giveBack(Workspace workspace) {
+  synchronized void giveBack(CLBuffer<byte[]> status) {
     if (isClosed) {
-      workspace.close();
+      status.close();
     } else {
-      idle.add(workspace);
+      statuses.add(status);
     }
+  }
+
+  @Override
+  public void trim() {
+    pool.shrinkTo(0);
   }
 
   @Override
@@ -78,9 +91,10 @@ final class Engine implements AutoCloseable {
       isClosed = true;
       all = List.copyOf(plans.values());
       plans.clear();
-      idle.forEach(Workspace::close);
-      idle.clear();
+      statuses.forEach(CLBuffer::close);
+      statuses.clear();
     }
     all.forEach(Plan::close);
+    pool.close();
   }
 }

@@ -1,7 +1,9 @@
 package dev.clu.stream;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import dev.clu.CLU;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -46,13 +48,13 @@ final class FusedChain {
     }
   }
 
-  FusedChain(Chain chain, List<Shape> shapes) {
+  FusedChain(CLU clu, Chain chain, List<Shape> shapes) {
     kinds = chain.steps().stream().map(Step::kind).toList();
     pack = chain.pack();
     for (int step = 0; step < kinds.size(); step++) {
       nodes.add(declare(step, shapes.get(step)));
     }
-    translator = new Translator(chain.clu(), shapes);
+    translator = new Translator(clu, shapes);
     translation = translator.translate(entries, types);
     element = typeOf(streams.getLast());
     for (int step = 0; step < kinds.size(); step++) {
@@ -74,12 +76,32 @@ final class FusedChain {
     return given.containsKey(kind);
   }
 
+  /** Returns the type that orders the elements: that of the key if there is one, or their own. */
+  ElementType key() {
+    return given.getOrDefault(Step.Kind.KEY, element);
+  }
+
+  boolean isFiltered() {
+    return kinds.stream().anyMatch(Step.Kind::isTest);
+  }
+
+  /**
+   * Returns whether calling its lambdas again is harmless, and quicker than storing their results.
+   */
+  boolean isCheap() {
+    return !translation.hasLoops()
+        && !translation.writesLists()
+        && translation.privateBytes() <= 64;
+  }
+
   private Node declare(int step, Shape shape) {
     Step.Kind kind = kinds.get(step);
     Node node =
         switch (kind) {
-          case LIST, RANGE, IDENTITY -> value(shape.type());
+          case LIST, RANGE, IDENTITY, MASK, SKIP -> value(shape.type());
           case UNIFORM, NORMAL -> value(Float.class);
+          case RANK -> value(Long.class, streams.removeLast());
+          case GATHER -> value(shape.type(), streams.removeLast());
           case MAP -> lambda(step, "apply", OBJECT, streams.removeLast());
           case ZIP -> {
             int second = streams.removeLast();
@@ -87,18 +109,20 @@ final class FusedChain {
           }
           case FILTER, REJECT -> lambda(step, "test", "Z", streams.getLast());
           case KEY -> lambda(step, "apply", OBJECT, streams.getLast());
-          case OPERATOR -> lambda(step, "apply", OBJECT, streams.getLast(), streams.getLast());
+          case OPERATOR, EQUALS ->
+              lambda(step, "apply", OBJECT, streams.getLast(), streams.getLast());
           case ACTION -> lambda(step, "accept", "V", streams.getLast());
         };
-    if (!kind.isTest() && kind.isFused()) {
+    if (kind.givesValue()) {
       streams.add(step);
     }
     return node;
   }
 
-  private Node value(Class<?> type) {
+  private Node value(Class<?> type, Integer... inputs) {
     types.add(type.descriptorString());
-    return new Node(new Request.Input(type.descriptorString(), 0), types.size() - 1, List.of());
+    return new Node(
+        new Request.Input(type.descriptorString(), 0), types.size() - 1, List.of(inputs));
   }
 
   private Node lambda(int step, String method, String result, Integer... inputs) {
@@ -131,7 +155,7 @@ final class FusedChain {
     code.append("\n// Makes element i, and returns false if it was filtered out or failed.\n");
     code.append("static inline bool produce(Job* job, long i, Element* element) {\n");
     for (int step = 0; step < kinds.size(); step++) {
-      if (kinds.get(step).isFused()) {
+      if (kinds.get(step).isFused() && kinds.get(step) != Step.Kind.SKIP) {
         code.append("  ").append(statement(step)).append('\n');
         if (nodes.get(step).isLambda() && translation.canFail()) {
           code.append("  if (job->fault) return false;\n");
@@ -142,37 +166,70 @@ final class FusedChain {
   }
 
   private String statement(int step) {
+    Step.Kind kind = kinds.get(step);
     String argument = "job->argument_" + step;
-    String call =
-        nodes.get(step).inputs.stream()
-                .map(input -> ", v" + input)
-                .reduce(nameOf(step) + "(job", String::concat)
-            + ")";
+    List<Integer> inputs = nodes.get(step).inputs;
+    String values = inputs.stream().map(input -> "v" + input).collect(joining(", "));
+    String call = nameOf(step) + "(job, " + values + ")";
     String value =
-        switch (kinds.get(step)) {
-          case LIST -> argument + ".at[i]";
-          case RANGE -> "i";
-          case UNIFORM, NORMAL -> kinds.get(step) + "_at(" + argument + ", i)";
+        switch (kind) {
+          case LIST -> argument + ".at[" + indexOf(step) + "]";
+          case RANGE -> indexOf(step);
+          case UNIFORM, NORMAL -> kind + "_at(" + argument + ", " + indexOf(step) + ")";
+          case MASK -> argument + ".at[i]";
+          case RANK -> "LONG_MIN ^ rank_" + typeOf(inputs.get(0)).name() + "(" + values + ")";
+          case GATHER -> argument + ".at[" + values + "]";
           default -> call;
         };
-    return kinds.get(step).isTest()
-        ? (kinds.get(step) == Step.Kind.FILTER ? "if (!" : "if (") + call + ") return false;"
+    return kind.isTest()
+        ? (kind == Step.Kind.REJECT ? "if (" : "if (!") + value + ") return false;"
         : typeOf(step).name() + " v" + step + " = " + value + ";";
   }
 
-  /** Returns a line for each step, with the type that it gives and where its lambda is. */
-  List<String> describeSteps() {
-    List<String> lines = new ArrayList<>();
+  /** Returns the index that a source reads, which the skips of its own stream move on. */
+  private String indexOf(int source) {
+    StringBuilder index = new StringBuilder("i");
+    int laterStreams = 0;
+    for (int step = source + 1; step < kinds.size(); step++) {
+      Step.Kind kind = kinds.get(step);
+      if (kind.isSource()) {
+        laterStreams++;
+      } else if (kind == Step.Kind.ZIP) {
+        laterStreams = Math.max(0, laterStreams - 1);
+      } else if (kind == Step.Kind.SKIP && laterStreams == 0) {
+        index.append(" + job->argument_").append(step);
+      }
+    }
+    return index.toString();
+  }
+
+  /** Returns its steps, each with the type that it gives and where its lambda is, and its C. */
+  String explain(String purpose, long length) {
+    StringBuilder text = new StringBuilder(purpose + ", over at most " + length + " elements\n");
     for (int step = 0; step < kinds.size(); step++) {
       Step.Kind kind = kinds.get(step);
-      Node node = nodes.get(step);
-      String origin = node.isLambda() ? translation.origins()[node.index] : "";
-      boolean hasValue = !kind.isTest() && kind != Step.Kind.ACTION;
-      lines.add(
-          kind
-              + (hasValue ? ": " + typeOf(step) : "")
-              + (origin.isEmpty() ? "" : ", at " + origin));
+      text.append("  " + kind + (kind.givesValue() ? ": " + typeOf(step) : "") + at(step) + "\n");
     }
-    return lines;
+    return text + "\n" + translation.source() + "\n" + code();
+  }
+
+  private String at(int step) {
+    Node node = nodes.get(step);
+    String origin = node.isLambda() ? translation.origins()[node.index] : "";
+    return origin.isEmpty() ? "" : ", at " + origin;
+  }
+
+  RuntimeException exceptionOf(Status status) {
+    return switch (status.fault()) {
+      case Status.BIN_OUT_OF_RANGE ->
+          new IndexOutOfBoundsException(
+              "Bin %s out of bounds for %s bins%s"
+                  .formatted(status.index(), status.length(), at(kinds.indexOf(Step.Kind.KEY))));
+      case Status.LOOP_CUT_SHORT ->
+          new UnsupportedOperationException(
+              "this driver ends an element's loops after 65,535 rounds in all, and a lambda needs"
+                  + " more; use another driver, such as PoCL");
+      default -> translation.exceptionOf(status);
+    };
   }
 }

@@ -1,10 +1,33 @@
 package dev.clu.stream;
 
-/** Arithmetic that Java 17's {@code Math} lacks. */
+import dev.clu.CLBuffer;
+
+/** The arithmetic of sizes. */
 final class Numbers {
   private Numbers() {}
 
   static long ceilDiv(long dividend, long divisor) {
     return -Math.floorDiv(-dividend, divisor);
+  }
+
+  /** Returns the bytes of so many elements, or the largest long if that is less. */
+  static long bytesOf(long length, int elementSize) {
+    return length > Long.MAX_VALUE / elementSize ? Long.MAX_VALUE : length * elementSize;
+  }
+
+  static long bytesOf(CLBuffer<?> buffer) {
+    return bytesOf(buffer.getLength(), buffer.getType().getSize());
+  }
+
+  /**
+   * Refuses more elements than a kernel can number in 32 bits.
+   *
+   * @param verb what would be done to them
+   */
+  static void requireUnsignedInt(long length, String verb) {
+    if (length > 0xFFFF_FFFEL) {
+      throw new IllegalArgumentException(
+          "at most 4294967294 elements can be " + verb + ", but the stream has " + length);
+    }
   }
 }

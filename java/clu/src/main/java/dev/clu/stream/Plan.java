@@ -1,15 +1,9 @@
 package dev.clu.stream;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.clu.CLKernel;
 import dev.clu.CLProgram;
 import dev.clu.CLSource;
 import dev.clu.CLU;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -31,22 +25,16 @@ final class Plan implements AutoCloseable {
     this.clu = clu;
     this.tuning = tuning;
     this.chain = chain;
-    source =
-        String.join(
-            "\n",
-            chain.translation.source(),
-            file("status.cl") + (chain.pack > 1 ? "\n" + file("random.cl") : ""),
-            chain.code(),
-            recipe.code(chain, tuning));
-  }
-
-  /** Returns one of the files of {@code kernels/stream}. */
-  static String file(String name) {
-    try (InputStream in = requireNonNull(Plan.class.getResourceAsStream(name), name)) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+    Source text =
+        new Source()
+            .add(chain.translation.source())
+            .define("HAS_BOUNDED_LOOPS", tuning.cutsLoops())
+            .include("status.cl")
+            .include("rank.cl");
+    if (chain.pack > 1) {
+      text.include("random.cl");
     }
+    source = text.add(chain.code()).add(recipe.code(chain, tuning)).toString();
   }
 
   synchronized Kernel kernel(String name) {

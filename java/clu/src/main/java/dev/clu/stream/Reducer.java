@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Reduction}, and brings its result to the host. */
 final class Reducer {
-  private static final Status NOTHING = Status.of(new byte[Status.SIZE]);
+  private static final Status NOTHING = Status.counting(0);
 
   /** A search looks at this many elements first, and at four times more each time after that. */
   private static final long FIRST_SEARCH = 1 << 18;
@@ -19,26 +19,27 @@ final class Reducer {
 
   private Reducer() {}
 
-  static long count(Chain chain) {
-    try (Pass pass = new Pass(chain, Reduction.COUNT)) {
+  static long count(Run run, Chain chain) {
+    try (Pass pass = new Pass(run, chain, Reduction.COUNT)) {
       return chain.steps().size() == 1
           ? chain.length()
-          : run(pass, 0, chain.length(), null).count();
+          : reduce(pass, 0, chain.length(), null).count();
     }
   }
 
-  static Object sum(Chain chain) {
-    try (Pass pass = new Pass(chain, Reduction.SUM)) {
-      Status status = run(pass, 0, chain.length(), null);
+  static Object sum(Run run, Chain chain) {
+    try (Pass pass = new Pass(run, chain, Reduction.SUM)) {
+      Status status = reduce(pass, 0, chain.length(), null);
       ByteBuffer bytes = (status.count() == 0 ? NOTHING : status).bytes();
       return pass.plan.chain.element.primitive("").decode(bytes);
     }
   }
 
-  static OptionalDouble average(Chain chain) {
-    try (Pass pass = new Pass(chain, Reduction.WIDE_SUM)) {
-      Status status = run(pass, 0, chain.length(), null);
-      Object sum = Reduction.widened(pass.plan.chain.element, pass.tuning).decode(status.bytes());
+  static OptionalDouble average(Run run, Chain chain) {
+    try (Pass pass = new Pass(run, chain, Reduction.WIDE_SUM)) {
+      Status status = reduce(pass, 0, chain.length(), null);
+      Object sum =
+          Reduction.widened(pass.plan.chain.element, pass.run.tuning).decode(status.bytes());
       return status.count() == 0
           ? OptionalDouble.empty()
           : OptionalDouble.of(((Number) sum).doubleValue() / (double) status.count());
@@ -46,65 +47,72 @@ final class Reducer {
   }
 
   /** Runs a reduction whose result is an element, unless there are none. */
-  static Optional<Object> element(Chain chain, Reduction reduction) {
-    try (Pass pass = new Pass(chain, reduction)) {
+  static Optional<Object> element(Run run, Chain chain, Reduction reduction) {
+    try (Pass pass = new Pass(run, chain, reduction)) {
       ElementType type = pass.plan.chain.element;
       Primitive primitive = Primitive.of(type.javaClass());
-      try (CLBuffer<?> record =
-          primitive != null ? null : pass.clu.createMem(type.bufferType(), 1)) {
-        Status status =
-            reduction == Reduction.FIRST
-                ? search(pass, chain.length(), record)
-                : run(pass, 0, chain.length(), record);
-        if (status.count() == 0) {
-          return Optional.empty();
-        }
-        return Optional.of(
-            record != null
-                ? Array.get(record.read(), 0)
-                : type.primitive("").decode(status.bytes()));
+      CLBuffer<?> record = primitive != null ? null : run.scratch(type.bufferType(), 1);
+      Status status =
+          reduction == Reduction.FIRST
+              ? search(pass, 1, record).last
+              : reduce(pass, 0, chain.length(), record);
+      if (status.count() == 0 || run.isRehearsal) {
+        return Optional.empty();
       }
+      return Optional.of(
+          record != null
+              ? Array.get(run.read(record, 1), 0)
+              : type.primitive("").decode(status.bytes()));
     }
   }
 
-  static boolean hasAny(Chain chain) {
-    try (Pass pass = new Pass(chain, Reduction.COUNT)) {
-      return search(pass, chain.length(), null).count() > 0;
+  static boolean hasAny(Run run, Chain chain) {
+    try (Pass pass = new Pass(run, chain, Reduction.COUNT)) {
+      return search(pass, 1, null).last.count() > 0;
     }
   }
 
-  /** Reduces ever longer stretches, until one has an element. */
-  private static Status search(Pass pass, long length, @Nullable CLBuffer<?> result) {
+  /** Returns a number of indices that give {@code count} elements, if the chain has so many. */
+  static long lengthWith(Run run, Chain chain, long count) {
+    try (Pass pass = new Pass(run, chain, Reduction.COUNT)) {
+      return search(pass, count, null).end;
+    }
+  }
+
+  /** Where a search ended, and what it found in its last stretch. */
+  private record Search(long end, Status last) {}
+
+  /** Reduces ever longer stretches, until they have had {@code wanted} elements. */
+  private static Search search(Pass pass, long wanted, @Nullable CLBuffer<?> result) {
     Status status = NOTHING;
-    for (long start = 0; start < length && status.count() == 0; ) {
-      long end = start + Math.min(length - start, FIRST_SEARCH + 3 * Math.min(start, 1L << 32));
-      status = run(pass, start, end, result);
+    long start = 0;
+    for (long found = 0; start < pass.length && found < wanted; found += status.count()) {
+      long stretch = FIRST_SEARCH + 3 * Math.min(start, 1L << 32);
+      long end = start + Math.min(pass.length - start, stretch);
+      status = reduce(pass, start, end, result);
       start = end;
     }
-    return status;
+    return new Search(start, status);
   }
 
   /**
    * Reduces the elements from {@code start}, which begins a pack, up to {@code end}. A result that
    * has no buffer of its own goes to the status, so that one read brings all.
    */
-  private static Status run(Pass pass, long start, long end, @Nullable CLBuffer<?> result) {
+  private static Status reduce(Pass pass, long start, long end, @Nullable CLBuffer<?> result) {
     if (start == end) {
       return NOTHING;
     }
     FusedChain chain = pass.plan.chain;
-    Plan.Kernel reduce = pass.plan.kernel("reduce");
-    int group = Math.min(reduce.maxGroup(), Reduction.group(chain, pass.tuning));
+    int group = pass.groupFor("reduce", Reduction.group(chain, pass.run.tuning));
     long packs = Numbers.ceilDiv(end - start, chain.pack);
     long share = share(pass, packs, group);
     long groups = Numbers.ceilDiv(packs, share);
-    Object target = result != null ? result : pass.workspace().status;
-    Object partials =
-        groups == 1 ? null : pass.workspace().scratch(groups * Reduction.partialBytes(chain));
-    pass.launch(reduce, groups, group, start / chain.pack, end, share, partials, target);
+    Object target = result != null ? result : pass.status();
+    Object partials = groups == 1 ? null : pass.run.scratch(groups, Reduction.partialBytes(chain));
+    pass.launch("reduce", groups, group, start / chain.pack, end, share, partials, target);
     if (groups > 1) {
-      Plan.Kernel conclude = pass.plan.kernel("conclude");
-      pass.launch(conclude, 1, Math.min(group, conclude.maxGroup()), groups, partials, target);
+      pass.launch("conclude", 1, pass.groupFor("conclude", group), groups, partials, target);
     }
     return pass.await();
   }
@@ -112,7 +120,7 @@ final class Reducer {
   /** Returns how many packs each work-group reduces. */
   private static long share(Pass pass, long packs, int group) {
     FusedChain chain = pass.plan.chain;
-    boolean isSerial = pass.tuning.isSerial();
+    boolean isSerial = pass.run.tuning.isSerial();
     // A lambda with a loop is worth a core or a work-item for a few elements, and may be uneven.
     boolean isHeavy = chain.translation.hasLoops();
     long tile = isSerial ? (isHeavy ? 1 : 256) : (long) group * Reduction.depth(chain);
@@ -120,7 +128,7 @@ final class Reducer {
     // Short runs keep a float sum accurate.
     long mostTiles = isHeavy ? (isSerial ? 1024 : 1) : isSerial ? 4096 : 512;
     long tiles = Numbers.ceilDiv(packs, tile);
-    long even = Numbers.ceilDiv(tiles, pass.tuning.computeUnits() * (isHeavy ? 64L : 8L));
+    long even = Numbers.ceilDiv(tiles, pass.run.tuning.computeUnits() * (isHeavy ? 64L : 8L));
     long chosen = Math.max(leastTiles, Math.min(even, mostTiles));
     return tile * Math.max(chosen, Numbers.ceilDiv(tiles, MAX_GROUPS));
   }

@@ -40,17 +40,15 @@ enum Reduction implements Recipe {
   @Override
   public String code(FusedChain chain, Tuning tuning) {
     Parts parts = parts(chain, tuning);
-    boolean ranks = this == MIN || this == MAX || this == MIN_BY || this == MAX_BY;
-    return (ranks ? Ranks.code(chain) : "")
-        + """
-        #define GROUP %s
-        #define DEPTH %s
-        typedef %s Total;
-        typedef %s Result;
-        static inline Total lift(Job* job, Element element) { return %s; }
-        static inline Total merge(Job* job, Total a, Total b) { return %s; }
-        static inline Result finish(Job* job, Total total) { return %s; }
-        """
+    return """
+    #define GROUP %s
+    #define DEPTH %s
+    typedef %s Total;
+    typedef %s Result;
+    static inline Total lift(Job* job, Element element) { return %s; }
+    static inline Total merge(Job* job, Total a, Total b) { return %s; }
+    static inline Result finish(Job* job, Total total) { return %s; }
+    """
             .formatted(
                 group(chain, tuning),
                 depth(chain),
@@ -61,7 +59,7 @@ enum Reduction implements Recipe {
                 parts.finish)
         + (parts.neutral.isEmpty() ? "" : "#define NEUTRAL ((Total)" + parts.neutral + ")\n")
         + "\n"
-        + Plan.file("reduce.cl");
+        + new Source().include("reduce.cl");
   }
 
   private Parts parts(FusedChain chain, Tuning tuning) {

@@ -11,6 +11,17 @@ import java.nio.ByteOrder;
 record Status(ByteBuffer bytes) {
   static final int SIZE = 40;
 
+  // The faults that the kernels themselves report.
+  static final int BIN_OUT_OF_RANGE = -1;
+  static final int LOOP_CUT_SHORT = -2;
+
+  /** Returns the status of a pass that has found this many elements, whose result is zero. */
+  static Status counting(long count) {
+    Status status = of(new byte[SIZE]);
+    status.bytes.putLong(8, count);
+    return status;
+  }
+
   static Status of(byte[] bytes) {
     return new Status(ByteBuffer.wrap(bytes).order(ByteOrder.nativeOrder()));
   }

@@ -18,6 +18,7 @@ record Translation(
     Fault[] faults,
     Place[] places,
     boolean hasLoops,
+    boolean writesLists,
     int privateBytes) {
 
   /** A box or a record, with its name and its size in C. */

@@ -47,7 +47,8 @@ final class Translator {
         shapes.stream().map(Shape::toArgument).toArray(Request.Argument[]::new),
         entries.toArray(Request.Entry[]::new),
         types.toArray(String[]::new),
-        clu.supportsDoublePrecision());
+        clu.supportsDoublePrecision(),
+        clu.getDevice().hasQuirk("unsafe-folding"));
   }
 
   private static native Translation translate(
@@ -55,7 +56,8 @@ final class Translator {
       Request.Argument[] arguments,
       Request.Entry[] entries,
       String[] types,
-      boolean hasDoubles);
+      boolean hasDoubles,
+      boolean hidesConstants);
 
   ElementType elementType(Translation.Type type) {
     String name = type.descriptor().substring(1, type.descriptor().length() - 1);

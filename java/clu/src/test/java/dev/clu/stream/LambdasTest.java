@@ -78,11 +78,10 @@ class LambdasTest extends OnDevice {
       Line line = new Line(k, 0);
       CLFunction<Integer, Float> function = i -> line.apply(i) * weights[weights.length - 1];
       assertAsOnTheHost(function);
-      Chain chain = Chain.from(clu, Step.Kind.RANGE, k, k).then(Step.Kind.MAP, function);
-      try (Pass pass = new Pass(chain, Each.STORE)) {
-        first = first == null ? pass.plan : first;
-        assertThat(pass.plan).isSameAs(first);
-      }
+      Chain chain = Chain.from(Step.Kind.RANGE, k, k).then(Step.Kind.MAP, function);
+      Plan plan = Run.perform(clu, run -> new Pass(run, chain, Each.STORE).plan);
+      first = first == null ? plan : first;
+      assertThat(plan).isSameAs(first);
     }
   }
 
@@ -124,6 +123,24 @@ class LambdasTest extends OnDevice {
             .hasMessageStartingWith("Index " + far + " out of bounds for length 4");
       }
       assertThat(list.toArray(CLType.INT)).containsOnly(0);
+    }
+  }
+
+  @Test
+  void aLongLoopIsRightOrIsReported() {
+    CLFunction<Integer, Integer> churn =
+        seed -> {
+          int state = seed;
+          for (int round = 0; round < 100_000; round++) {
+            state = state * state + round;
+          }
+          return state;
+        };
+    CLStream<Integer> stream = CLStream.range(clu, 1).map(churn);
+    if (clu.getDevice().hasQuirk("bounded-loops")) {
+      assertThatThrownBy(stream::toList).hasMessageContaining("65,535 rounds");
+    } else {
+      assertThat(stream.sum()).isEqualTo(churn.apply(0));
     }
   }
 

@@ -5,10 +5,16 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.clu.CLType;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** The random streams are Philox's, and have their distributions. */
 class RandomTest extends OnEachFamily {
+  /** NVIDIA's family reduces as the portable one does. */
+  static List<String> families() {
+    return OnEachFamily.families().stream().filter(name -> !name.equals("nvidia")).toList();
+  }
+
   @Test
   void theFirstFloatsAreFromPhiloxsKnownAnswer() {
     // Random123 publishes these words for a counter and a key of zeros.

@@ -7,8 +7,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clu.CLArray;
+import dev.clu.stream.Samples.Affine;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -17,11 +19,9 @@ import org.junit.jupiter.params.provider.FieldSource;
 
 /** Holds each reduction to the JDK's result, with each family of kernels. */
 class ReductionsTest extends OnEachFamily {
-  /** The function x → a·x + b. Composing them is associative, and doesn't commute. */
-  record Affine(int a, int b) {
-    Affine then(Affine next) {
-      return new Affine(a * next.a, b * next.a + next.b);
-    }
+  /** NVIDIA's family reduces as the portable one does. */
+  static List<String> families() {
+    return OnEachFamily.families().stream().filter(name -> !name.equals("nvidia")).toList();
   }
 
   record Entry(float key, int index) {}

@@ -1,0 +1,85 @@
+// How the WARP neighbouring work-items of a warp work together, and how work-groups tell each other
+// of their progress. With USES_PTX these are single instructions of NVIDIA's. Without it they go
+// through local memory, and all work-items of the group must call them together.
+
+#define WARP (GROUP < 32 ? GROUP : 32)
+#define WARPS (GROUP / WARP)
+#define LANE ((uint)get_local_id(0) % WARP)
+#define OWN_WARP ((uint)get_local_id(0) / WARP)
+#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+
+#if USES_PTX
+
+// How often to look for another group's result before working it out. That is some 100 microseconds.
+#define PATIENCE 512
+
+static inline void warp_barrier(void) { asm volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
+
+// Returns the word of the lane that is `distance` lower.
+static inline uint shift_word(uint word, uint distance) {
+  uint other;
+  asm volatile("shfl.sync.up.b32 %0, %1, %2, 0, 0xffffffff;" : "=r"(other) : "r"(word), "r"(distance));
+  return other;
+}
+
+// Returns a bit for each lane whose `vote` isn't 0.
+static inline uint ballot(uint vote) {
+  uint lanes;
+  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
+               : "=r"(lanes) : "r"(vote));
+  return lanes;
+}
+
+// Returns a bit for each lane that is present and has the same byte.
+static inline uint peers_of(uint byte, bool is_present, local uint* masks) {
+  uint peers = ballot(is_present);
+#pragma unroll
+  for (uint bit = 1; bit < 256; bit *= 2) {
+    uint lanes = ballot(byte & bit);
+    peers &= byte & bit ? lanes : ~lanes;
+  }
+  return peers;
+}
+
+// These read and write a word that other groups are using. Volatile accesses pass the first cache.
+#define peek32(address) (*(volatile global uint*)(address))
+#define peek64(address) (*(volatile global ulong*)(address))
+#define post32(address, word) (peek32(address) = (word))
+#define post64(address, word) (peek64(address) = (word))
+
+#else
+
+#define PATIENCE 2
+
+static inline void warp_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
+
+// The warp's 256 `masks` are 0 before and after. A warp_barrier must come between two calls.
+static inline uint peers_of(uint byte, bool is_present, local uint* masks) {
+  if (is_present) atomic_or(&masks[byte], 1u << LANE);
+  warp_barrier();
+  uint peers = masks[byte];
+  warp_barrier();
+  if (is_present && peers >> LANE == 1) masks[byte] = 0;
+  return peers;
+}
+
+#define peek32(address) atomic_add(address, 0)
+#define peek64(address) atom_add(address, 0)
+#define post32(address, word) atomic_xchg(address, word)
+#define post64(address, word) atom_xchg(address, word)
+
+#endif
+
+// A GPU hides the time that a read takes only if several are under way. A CPU's compiler knows best.
+#if GROUP > 1
+#define UNROLL_READS _Pragma("unroll 8")
+#else
+#define UNROLL_READS
+#endif
+
+// Unrolling keeps arrays in registers, but with barriers it makes a CPU's compiler slow.
+#if USES_PTX
+#define UNROLL_WARP_STEPS _Pragma("unroll")
+#else
+#define UNROLL_WARP_STEPS
+#endif
