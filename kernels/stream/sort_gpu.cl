@@ -28,6 +28,8 @@ static inline Ordered order_tile(Job* job, Route* route, long start, local Share
                                  global uint* states, uint mark) {
   uint item = get_local_id(0), first = OWN_WARP * WARP * RUN + LANE, present = 0;
   uint size = clamp(route->length - start, 0L, (long)TILE);
+  // The masks take the place of the last tile's elements.
+  if (!USES_PTX) barrier(CLK_LOCAL_MEM_FENCE);
   Element elements[RUN] = {0};
   ushort numbers[RUN];
 #pragma unroll
@@ -139,7 +141,6 @@ GROUP_KERNEL scatter(DIGIT_PARAMETERS, global void* status JOB_PARAMETERS) {
     Ordered tile = order_tile(&job, &route, start, &shared, 0, 0);
     write_tile(&job, &route, tile, place, &shared);
     place += tile.count;
-    barrier(CLK_LOCAL_MEM_FENCE);
   }
   report(&job, status);
 }
