@@ -26,7 +26,9 @@ static inline Partial shift_partial(Partial own, uint distance, local Partial* s
 }
 
 // Returns what the earlier work-items have, joined in their order, and sets `whole` to that of all.
-static inline Partial scan_group(Job* job, Partial own, Partial* whole, local Partial* shared) {
+static inline Partial scan_group(Job* job, const Partial given, Partial* whole,
+                                 local Partial* shared) {
+  Partial own = given;
   for (uint distance = 1; distance < WARP; distance *= 2) {
     Partial earlier = shift_partial(own, distance, shared);
     if (LANE >= distance) own = join(job, earlier, own);

@@ -11,14 +11,12 @@ typedef struct {
   long count;
 } Partial;
 
-static inline Partial join(Job* job, Partial a, Partial b) {
+static inline Partial join(Job* job, const Partial a, const Partial b) {
   if (a.count == 0) return b;
-  if (b.count != 0) {
-    a.total = merge(job, a.total, b.total);
-    // After a fault the total is void, and merging it might report another that Java wouldn't.
-    a.count = job->fault ? 0 : a.count + b.count;
-  }
-  return a;
+  if (b.count == 0) return a;
+  Total total = merge(job, a.total, b.total);
+  // After a fault the total is void, and merging it might report another that Java wouldn't.
+  return (Partial){total, job->fault ? 0 : a.count + b.count};
 }
 
 // Returns the elements from `start` up to `end`, reduced in their order.
@@ -85,7 +83,8 @@ static inline Partial reduce_share(Job* job, long pack, long end, local Partial*
 #else
 
 // Joins the work-items' results in their order. Only the first work-item gets the whole.
-static inline Partial join_group(Job* job, Partial own, local Partial* shared) {
+static inline Partial join_group(Job* job, const Partial given, local Partial* shared) {
+  Partial own = given;
   uint item = get_local_id(0);
   for (uint distance = 1; distance < get_local_size(0); distance *= 2) {
     uint position = item & (2 * distance - 1);

@@ -25,30 +25,32 @@ static inline Partial origin(Job* job) {
 #endif
 }
 
-static inline Partial join(Job* job, Partial a, Partial b) {
+static inline Partial join(Job* job, const Partial a, const Partial b) {
+  Partial both = b;
+  both.count += a.count;
 #if HAS_TOTAL
   if (a.has_total && !(IS_SEGMENTED && b.count != 0)) {
-    if (b.has_total) a.total = OPERATOR(job, a.total, b.total);
-    b.total = a.total;
+    both.total = a.total;
+    if (b.has_total) both.total = OPERATOR(job, a.total, b.total);
     // After a fault the total is void, and using it might report another that Java wouldn't.
-    b.has_total = !job->fault;
+    both.has_total = !job->fault;
   }
 #endif
-  b.count += a.count;
-  return b;
+  return both;
 }
 
 // Takes one more element into `so_far`, and returns its result, which counts only if it `gives` one.
-static inline Element advance(Job* job, Partial* so_far, Element element, bool gives) {
+static inline Element advance(Job* job, Partial* so_far, const Element element, bool gives) {
+  Element result = element;
   so_far->count += gives;
 #if HAS_TOTAL
   Element before = so_far->total;
-  if (so_far->has_total) element = OPERATOR(job, before, element);
-  so_far->total = element;
+  if (so_far->has_total) result = OPERATOR(job, before, element);
+  so_far->total = result;
   so_far->has_total = !(IS_SEGMENTED && gives) && !job->fault;
   if (IS_EXCLUSIVE) return before;
 #endif
-  return element;
+  return result;
 }
 
 // Returns whether element i gives a result, which in a segment only the last one does.

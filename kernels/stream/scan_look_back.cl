@@ -39,8 +39,9 @@ static inline Partial unpack_state(ulong state) {
 
 // Posts a late tile's Partial, unless its own group has by then. That group may have begun to
 // overwrite the tile's elements only if it has. It also reports the tile's faults.
-static inline void stand_in(Job job, int tile, global ulong* states, long length,
+static inline void stand_in(const Job* own, int tile, global ulong* states, long length,
                             local Shared* shared) {
+  Job job = *own;
   long start = (long)tile * TILE + get_local_id(0) * RUN;
   Partial whole;
   scan_group(&job, fold_range(&job, start, start + RUN, length), &whole, shared->partials);
@@ -66,7 +67,7 @@ static inline Partial look_back(Job* job, int end, global ulong* states, long le
     later = join(job, window, later);
     is_done = found >= 0 && found % 2 == 1;
     end -= found < 0 ? GROUP : GROUP - 1 - found / 2;
-    if (found % 2 == 0) stand_in(*job, end - 1, states, length, shared);
+    if (found % 2 == 0) stand_in(job, end - 1, states, length, shared);
   }
   return later;
 }

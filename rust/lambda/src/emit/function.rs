@@ -18,7 +18,7 @@ pub struct FunctionWriter<'w, 'm> {
     /// The variables to declare at each statement, by its number.
     homes: HashMap<usize, BTreeSet<VariableId>>,
     next_statement: usize,
-    /// The storage of the local arrays. It is declared first, since an array outlives its block.
+    /// What is declared first: the copies of parameters, and arrays, which outlive their blocks.
     storage: Vec<String>,
     text: String,
     indent: usize,
@@ -49,7 +49,7 @@ pub fn write(
     let parameters =
         function.parameters.iter().filter(|&&it| !function.variables[it].ty.is_erased());
     let parameters: Vec<_> =
-        job.into_iter().chain(parameters.map(|&it| writer.declarator(it))).collect();
+        job.into_iter().chain(parameters.map(|&it| writer.parameter(it))).collect();
     let parameters = if parameters.is_empty() { "void".into() } else { parameters.join(", ") };
     writer.body(&function.body);
 
@@ -72,6 +72,22 @@ impl FunctionWriter<'_, '_> {
     fn declarator(&mut self, variable: VariableId) -> String {
         let ty = self.declarations.type_name(self.function.variables[variable].ty);
         format!("{ty} {}", self.variable_name(variable))
+    }
+
+    /// Declares a parameter. A struct that the body assigns to is copied first, because Mesa 22
+    /// hands a function the caller's own struct.
+    fn parameter(&mut self, variable: VariableId) -> String {
+        let declarator = self.declarator(variable);
+        let mut is_assigned = false;
+        for statement in &self.function.body {
+            statement.visit(&mut |inner| is_assigned |= inner.target() == Some(variable));
+        }
+        if !is_assigned || !matches!(self.function.variables[variable].ty, Type::Struct(_)) {
+            return declarator;
+        }
+        let name = self.variable_name(variable);
+        self.storage.push(format!("  {declarator} = {name}given;\n"));
+        format!("{declarator}given")
     }
 
     fn line(&mut self, line: &str) {

@@ -23,7 +23,9 @@ import org.junit.jupiter.params.provider.MethodSource;
  * and {@code CLU_TEST_SEED} gives the first batch's seed. A batch that fails leaves its source.
  */
 class GeneratedMethodsTest extends OnDevice {
-  private static final int BATCH = 100;
+  /** Mesa's CPU device skips code that is nested 80 deep, as the last cases of a switch are. */
+  private static final int BATCH = isOn(MESA) ? 20 : 100;
+
   private static final int INPUTS = 48;
 
   private static final int[] INTS = {
@@ -53,7 +55,8 @@ class GeneratedMethodsTest extends OnDevice {
 
   static LongStream seeds() {
     long first = Long.parseLong(System.getenv().getOrDefault("CLU_TEST_SEED", "0"));
-    int methods = Integer.parseInt(System.getenv().getOrDefault("CLU_TEST_METHODS", "2000"));
+    String usual = isOn(MESA) ? "1000" : "2000";
+    int methods = Integer.parseInt(System.getenv().getOrDefault("CLU_TEST_METHODS", usual));
     return LongStream.range(first, first + methods / BATCH);
   }
 

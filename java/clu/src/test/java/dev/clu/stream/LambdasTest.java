@@ -69,6 +69,22 @@ class LambdasTest extends OnDevice {
     assertAsOnTheHost(i -> square.slope(i));
   }
 
+  private static float raised(Line line, int times) {
+    for (int i = 0; i < times; i++) {
+      line = new Line(line.rise(), line.base() + 1);
+    }
+    return line.base();
+  }
+
+  @Test
+  void aMethodThatAssignsToItsParameterLeavesTheCallersRecordAlone() {
+    assertAsOnTheHost(
+        i -> {
+          Line line = new Line(i, i);
+          return raised(line, i) * 100 + line.base();
+        });
+  }
+
   @Test
   void newValuesCauseNoBuild() {
     Plan first = null;
