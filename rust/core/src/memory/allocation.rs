@@ -13,6 +13,7 @@ use super::host_block::{HostBlock, WriteOff};
 use crate::census::{Counted, Kind};
 use crate::context::{Context, DriverQueue};
 use crate::device::budget::Claim;
+use crate::device::quirks::Quirk;
 use crate::driver::Memory;
 use crate::driver::cl::{CL_MAP_READ, CL_MAP_WRITE, CL_MAP_WRITE_INVALIDATE_REGION};
 use crate::fail;
@@ -178,7 +179,8 @@ impl Drop for Allocation {
     /// counts against the device. Kept slices must not be released before that either.
     fn drop(&mut self) {
         let slices = std::mem::take(self.kept_slices.get_mut());
-        if self.size >= NEGLIGIBLE_SIZE || !slices.is_empty() {
+        let is_freed_early = self.home.driver.device.quirks.has(Quirk::EarlyDestructors);
+        if self.size >= NEGLIGIBLE_SIZE || !slices.is_empty() || is_freed_early {
             let Storage { memory, claim, host_block } = std::mem::take(&mut self.storage);
             let mut queues = self.other_queues.driver_queues();
             queues.push(self.home.driver.clone());

@@ -77,6 +77,9 @@ quirks! {
     UnpaddedStructs = "unpadded-structs":
         "The driver may refuse the padding at the end of a struct that is passed by value, so CLU \
          then leaves it off.",
+    EarlyDestructors = "early-destructors":
+        "A released buffer's destructor runs while queued launches still use it, so CLU keeps \
+         even a small one until they have ended.",
     EarlyFinish = "early-finish":
         "clFinish and blocking reads don't wait for commands that were already flushed, so CLU \
          waits for a marker or an event.",
@@ -131,6 +134,7 @@ impl Quirks {
                 .set(FaultyBarriers, is_cpu && !is_cured)
         } else if platform_name == "rusticl" {
             Self::of("Mesa", &[StrayOptionWords, UnpaddedStructs, EarlyFinish, UnsafeFolding])
+                .set(EarlyDestructors, true)
                 .set(BoundedLoops, is_cpu)
                 .set(PrivateMemoryOnStack, is_cpu)
                 .set(NarrowGroupCount, is_cpu)

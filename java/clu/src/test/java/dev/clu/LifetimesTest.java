@@ -51,6 +51,18 @@ class LifetimesTest extends OnDevice {
   }
 
   @Test
+  void aClosedBufferKeepsItsContentsForTheWorkThatIsQueued() {
+    CLKernel saxpy = saxpy();
+    CLBuffer<float[]> sum = clu.createMem(new float[1]);
+    for (int i = 1; i <= 200; i++) {
+      try (CLBuffer<float[]> term = clu.createMem(new float[] {i})) {
+        queue.launch(saxpy, ONE, 1f, term, sum);
+      }
+    }
+    assertThat(sum.read()).containsExactly(200 * 201 / 2);
+  }
+
+  @Test
   void aKernelKeepsItsArgumentsFromTheCollector() throws InterruptedException {
     CLKernel saxpy = saxpy();
     CLBuffer<float[]> y = clu.createMem(new float[1]);

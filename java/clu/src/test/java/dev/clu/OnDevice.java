@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Timeout;
 public abstract class OnDevice {
   static final CLRange ONE = CLRange.of(1);
   static final String POCL = "Portable Computing Language";
-  protected static final String MESA = "rusticl";
+  public static final String MESA = "rusticl";
   static final String SAXPY =
       """
       kernel void saxpy(float a, global const float* x, global float* y) {
@@ -44,7 +44,7 @@ public abstract class OnDevice {
   }
 
   /** Returns whether the preferred device's platform has this in its name. */
-  protected static boolean isOn(String platform) {
+  public static boolean isOn(String platform) {
     try (CLU preferred = CLU.open()) {
       return preferred.getDevice().getPlatform().getName().contains(platform);
     }

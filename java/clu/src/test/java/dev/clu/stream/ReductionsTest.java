@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clu.CLArray;
+import dev.clu.OnDevice;
 import dev.clu.stream.Samples.Affine;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -118,6 +119,7 @@ class ReductionsTest extends OnEachFamily {
 
   @Test
   void aLargeRecordIsReduced() {
+    assumeTrue(!OnDevice.isOn(OnDevice.MESA), "Mesa takes minutes to build this kernel");
     CLStream<Wide> wide =
         CLStream.range(clu, 300)
             .map(
