@@ -36,7 +36,9 @@ final class LambdasCommand implements Runnable {
       }
       """;
 
-  @Option(names = "--size", description = "The power of two of the length (default: ${DEFAULT-VALUE}).")
+  @Option(
+      names = "--size",
+      description = "The power of two of the length (default: ${DEFAULT-VALUE}).")
   private int size = 24;
 
   @Option(names = "--aparapi", description = "Also times Aparapi, which chooses its own device.")
@@ -68,13 +70,18 @@ final class LambdasCommand implements Runnable {
       System.out.println(clu.getDevice() + ", Java " + Runtime.version());
       float[] x = list.toArray(CLType.FLOAT);
       float[] y = new float[x.length];
-      compare(list, "scale", LambdasCommand::scale, () -> indices(x).forEach(i -> y[i] = scale(x[i])));
-      compare(list, "curve", LambdasCommand::curve, () -> indices(x).forEach(i -> y[i] = curve(x[i])));
-      compare(list, "orbit", LambdasCommand::orbit, () -> indices(x).forEach(i -> y[i] = orbit(x[i])));
+      compare(
+          list, "scale", LambdasCommand::scale, () -> indices(x).forEach(i -> y[i] = scale(x[i])));
+      compare(
+          list, "curve", LambdasCommand::curve, () -> indices(x).forEach(i -> y[i] = curve(x[i])));
+      compare(
+          list, "orbit", LambdasCommand::orbit, () -> indices(x).forEach(i -> y[i] = orbit(x[i])));
       float k = 4;
       new Race("map, filter and sum", x.length)
           .add("CLU", () -> use(list.stream().map(v -> v * k).filter(v -> v < 2).sum()))
-          .add("parallel stream", () -> use(indices(x).mapToDouble(i -> x[i] * k).filter(v -> v < 2).sum()))
+          .add(
+              "parallel stream",
+              () -> use(indices(x).mapToDouble(i -> x[i] * k).filter(v -> v < 2).sum()))
           .run();
     }
   }
@@ -89,15 +96,26 @@ final class LambdasCommand implements Runnable {
     }
   }
 
-  private void compare(CLList<Float> list, String name, CLFunction<Float, Float> function, Runnable inJava) {
+  private void compare(
+      CLList<Float> list, String name, CLFunction<Float, Float> function, Runnable inJava) {
     try (CLBuffer<float[]> x = list.buffer(CLType.FLOAT);
         CLBuffer<float[]> y = x.getCLU().createMem(CLType.FLOAT, list.size());
         CLKernel kernel = x.getCLU().createKernelFromString(BY_HAND, "by_hand.cl", name)) {
       var queue = x.getCLU().getCommandQueue();
       Race race =
           new Race(name, list.size())
-              .add("CLU", () -> { list.stream().map(function).into(CLList.ofFloats(y)); queue.finish(); })
-              .add("OpenCL C", () -> { queue.launch(kernel, CLRange.of(list.size()), x, y); queue.finish(); })
+              .add(
+                  "CLU",
+                  () -> {
+                    list.stream().map(function).into(CLList.ofFloats(y));
+                    queue.finish();
+                  })
+              .add(
+                  "OpenCL C",
+                  () -> {
+                    queue.launch(kernel, CLRange.of(list.size()), x, y);
+                    queue.finish();
+                  })
               .add("parallel stream", inJava);
       if (hasAparapi) {
         race.add("Aparapi", AparapiKernels.of(name, x.read()));

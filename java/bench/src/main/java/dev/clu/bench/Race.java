@@ -21,13 +21,17 @@ final class Race {
     this.elements = elements;
   }
 
-  /** Adds work that returns only when it has ended. The first is what the others are compared to. */
+  /**
+   * Adds work that returns only when it has ended. The first is what the others are compared to.
+   */
   Race add(String name, Runnable work) {
     entrants.put(name, work);
     return this;
   }
 
-  /** Prints a line for each entrant, with its median time and the first one's speed over its own. */
+  /**
+   * Prints a line for each entrant, with its median time and the first one's speed over its own.
+   */
   void run() {
     Map<String, double[]> times = new LinkedHashMap<>();
     // The first two rounds build the kernels and warm the JIT up.

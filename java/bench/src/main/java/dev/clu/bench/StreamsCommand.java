@@ -13,11 +13,15 @@ import picocli.CommandLine.Option;
 
 /**
  * {@code bench streams}: times the algorithms on elements that are already on the device, with a
- * list for the result there too. {@code peers/streams.py} and {@code peers/streams.cu} time the same.
+ * list for the result there too. {@code peers/streams.py} and {@code peers/streams.cu} time the
+ * same.
  */
 @Command(name = "streams", description = "Times sums, scans, filters, histograms and sorts.")
 final class StreamsCommand implements Runnable {
-  @Option(names = "--sizes", split = ",", description = "Powers of two (default: ${DEFAULT-VALUE}).")
+  @Option(
+      names = "--sizes",
+      split = ",",
+      description = "Powers of two (default: ${DEFAULT-VALUE}).")
   private List<Integer> sizes = List.of(12, 16, 20, 24);
 
   @Option(names = "--only", description = "Runs only the jobs in whose names this is found.")
@@ -55,21 +59,49 @@ final class StreamsCommand implements Runnable {
   private void ofInts(CLU clu, int length) {
     CLStream<Integer> random =
         CLStream.uniform(clu, length, 3)
-            .zip(CLStream.uniform(clu, length, 4), (a, b) -> (int) (a * 65536) << 16 | (int) (b * 65536));
+            .zip(
+                CLStream.uniform(clu, length, 4),
+                (a, b) -> (int) (a * 65536) << 16 | (int) (b * 65536));
     try (CLList<Integer> list = random.toList();
         CLList<Pair> pairs = random.zip(CLStream.range(clu, length), Pair::new).toList()) {
       CLStream<Integer> ints = list.stream();
       int[] array = hasJava ? list.toArray(CLType.INT) : new int[0];
       int[] copy = array.clone();
       Runnable refill = () -> System.arraycopy(array, 0, copy, 0, array.length);
-      timeInto(clu, "scan of integers", length, ints.scan(0, Integer::sum),
+      timeInto(
+          clu,
+          "scan of integers",
+          length,
+          ints.scan(0, Integer::sum),
           race -> race.add("parallelPrefix", () -> Arrays.parallelPrefix(copy, Integer::sum)));
-      timeInto(clu, "filter", length, ints.filter(v -> v > 0),
-          race -> race.add("parallel stream", () -> kept = Arrays.stream(array).parallel().filter(v -> v > 0).toArray()));
-      timeInto(clu, "map, filter and scan", length, ints.map(v -> v * 3).filter(v -> v > 0).scan(0, Integer::sum), race -> {});
+      timeInto(
+          clu,
+          "filter",
+          length,
+          ints.filter(v -> v > 0),
+          race ->
+              race.add(
+                  "parallel stream",
+                  () -> kept = Arrays.stream(array).parallel().filter(v -> v > 0).toArray()));
+      timeInto(
+          clu,
+          "map, filter and scan",
+          length,
+          ints.map(v -> v * 3).filter(v -> v > 0).scan(0, Integer::sum),
+          race -> {});
       time("histogram", length, () -> ints.histogram(256, v -> v >>> 24));
-      timeInto(clu, "sort", length, ints.sorted(),
-          race -> race.add("parallelSort", () -> { refill.run(); Arrays.parallelSort(copy); }));
+      timeInto(
+          clu,
+          "sort",
+          length,
+          ints.sorted(),
+          race ->
+              race.add(
+                  "parallelSort",
+                  () -> {
+                    refill.run();
+                    Arrays.parallelSort(copy);
+                  }));
       timeInto(clu, "sort of pairs", length, pairs.stream().sortedBy(Pair::key), race -> {});
     }
   }
@@ -80,14 +112,25 @@ final class StreamsCommand implements Runnable {
     }
   }
 
-  private <T> void timeInto(CLU clu, String job, int length, CLStream<T> stream, Consumer<Race> addJava) {
+  private <T> void timeInto(
+      CLU clu, String job, int length, CLStream<T> stream, Consumer<Race> addJava) {
     if (!only.matcher(job).find()) {
       return;
     }
     try (CLList<T> target = stream.toList()) {
       Race race = new Race(job, length);
-      race.add("CLU", () -> { stream.into(target); clu.getCommandQueue().finish(); });
-      race.add("CLU, to a new list", () -> { stream.toList().close(); clu.getCommandQueue().finish(); });
+      race.add(
+          "CLU",
+          () -> {
+            stream.into(target);
+            clu.getCommandQueue().finish();
+          });
+      race.add(
+          "CLU, to a new list",
+          () -> {
+            stream.toList().close();
+            clu.getCommandQueue().finish();
+          });
       if (hasJava) {
         addJava.accept(race);
       }

@@ -12,10 +12,15 @@ import java.util.Random;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code bench trades}: times the job of {@code examples/TopAccounts.java}, from array to array. */
+/**
+ * {@code bench trades}: times the job of {@code examples/TopAccounts.java}, from array to array.
+ */
 @Command(name = "trades", description = "Times a query on records, with its transfers.")
 final class TradesCommand implements Runnable {
-  @Option(names = "--lengths", split = ",", description = "How many trades (default: ${DEFAULT-VALUE}).")
+  @Option(
+      names = "--lengths",
+      split = ",",
+      description = "How many trades (default: ${DEFAULT-VALUE}).")
   private List<Integer> lengths = List.of(1000, 10_000, 100_000, 1_000_000, 10_000_000);
 
   private record Trade(int account, int cents, int shares) {}
@@ -37,11 +42,19 @@ final class TradesCommand implements Runnable {
       for (int length : lengths) {
         Random random = new Random(1);
         Trade[] trades = new Trade[length];
-        Arrays.setAll(trades, i -> new Trade(random.nextInt(100_000), random.nextInt(20_000), random.nextInt(1000)));
+        Arrays.setAll(
+            trades,
+            i -> new Trade(random.nextInt(100_000), random.nextInt(20_000), random.nextInt(1000)));
         List<Turnover> expected = inJava(trades);
         try (CLList<Trade> resident = CLList.of(clu, trades)) {
           new Race("top accounts", length)
-              .add("CLU", () -> { try (CLList<Trade> list = CLList.of(clu, trades)) { check(onDevice(list), expected); } })
+              .add(
+                  "CLU",
+                  () -> {
+                    try (CLList<Trade> list = CLList.of(clu, trades)) {
+                      check(onDevice(list), expected);
+                    }
+                  })
               .add("CLU, no upload", () -> check(onDevice(resident), expected))
               .add("parallel stream", () -> check(inJava(trades), expected))
               .run();

@@ -2,6 +2,7 @@ package dev.clu.stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clu.CLBuffer;
 import dev.clu.CLType;
@@ -42,6 +43,19 @@ class PassesTest extends OnDevice {
       assertThat(marks.toArray(CLType.INT)).containsExactly(0, 0, 0);
       assertThat(sorted.sum()).isEqualTo(3);
       assertThat(marks.toArray(CLType.INT)).containsExactly(1, 1, 1);
+    }
+  }
+
+  @Test
+  void kernelsThatTheDriverMiscompilesCannotBeForced() {
+    assumeTrue(clu.getDevice().hasQuirk("faulty-barriers"), "this driver compiles them rightly");
+    System.setProperty("clu.stream.kernels", "gpu");
+    try {
+      assertThatThrownBy(() -> Tuning.of(clu.getDevice()))
+          .isInstanceOf(UnsupportedOperationException.class)
+          .hasMessageContaining("faulty-barriers");
+    } finally {
+      System.clearProperty("clu.stream.kernels");
     }
   }
 
