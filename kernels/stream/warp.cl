@@ -13,20 +13,23 @@
 // How often to look for another group's result before working it out. That is some 100 microseconds.
 #define PATIENCE 512
 
-static inline void warp_barrier(void) { asm volatile("bar.warp.sync 0xffffffff;" ::: "memory"); }
+static inline void warp_barrier(void) {
+  __asm__ volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+}
 
 // Returns the word of the lane that is `distance` lower.
 static inline uint shift_word(uint word, uint distance) {
   uint other;
-  asm volatile("shfl.sync.up.b32 %0, %1, %2, 0, 0xffffffff;" : "=r"(other) : "r"(word), "r"(distance));
+  __asm__ volatile("shfl.sync.up.b32 %0, %1, %2, 0, 0xffffffff;"
+                   : "=r"(other) : "r"(word), "r"(distance));
   return other;
 }
 
 // Returns a bit for each lane whose `vote` isn't 0.
 static inline uint ballot(uint vote) {
   uint lanes;
-  asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
-               : "=r"(lanes) : "r"(vote));
+  __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff; }"
+                   : "=r"(lanes) : "r"(vote));
   return lanes;
 }
 
