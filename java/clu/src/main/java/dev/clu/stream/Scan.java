@@ -118,12 +118,14 @@ record Scan(Mode mode, boolean looksBack) implements Recipe {
   @Override
   public String code(FusedChain chain, Tuning tuning) {
     Layout layout = layout(chain, tuning);
+    // An element whose lambda fails is absent, just as one that a filter drops.
+    boolean hasGaps = chain.isFiltered() || chain.translation.canFail();
     Source source =
         new Source()
             .define("HAS_TOTAL", mode != Mode.COMPACT)
             .define("IS_EXCLUSIVE", mode == Mode.EXCLUSIVE)
             .define("IS_SEGMENTED", mode == Mode.SEGMENTED)
-            .define("IS_DENSE", mode != Mode.SEGMENTED && !chain.isFiltered())
+            .define("IS_DENSE", mode != Mode.SEGMENTED && !hasGaps)
             .define("LOOKS_BACK", looksBack)
             .define("RUN", layout.run)
             .add("typedef " + (looksBack ? "uint" : "long") + " Count;");

@@ -135,4 +135,15 @@ class ScansTest extends OnEachFamily {
     CLStream<Integer> sums = CLStream.range(clu, 70_000).scan(0, Math::addExact);
     assertThatThrownBy(sums::toList).isInstanceOf(ArithmeticException.class);
   }
+
+  @Test
+  void theOperatorNeverSeesAnElementThatFailed() {
+    int[] table = new int[1000];
+    Arrays.fill(table, 1);
+    CLStream<Integer> lasts =
+        CLStream.range(clu, table.length)
+            .map(i -> table[i == 30 ? -1 : i])
+            .scan(1, (a, b) -> 1 / b);
+    assertThatThrownBy(lasts::toList).isInstanceOf(ArrayIndexOutOfBoundsException.class);
+  }
 }
