@@ -45,7 +45,10 @@ static inline void stand_in(const Job* own, int tile, global ulong* states, long
   long start = (long)tile * TILE + get_local_id(0) * RUN;
   Partial whole;
   scan_group(&job, fold_range(&job, start, start + RUN, length), &whole, shared->partials);
-  if (get_local_id(0) == 0) atom_cmpxchg(&states[tile], 0, pack_state(HOLDS_TILE, whole));
+  if (get_local_id(0) == 0) {
+    device_fence();
+    atom_cmpxchg(&states[tile], 0, pack_state(HOLDS_TILE, whole));
+  }
 }
 
 // Returns the Partial of all the tiles before `end`. Each work-item looks at one at a time.
@@ -91,6 +94,8 @@ GROUP_KERNEL scan(long length, global void* memory, global void* target, long ca
     Partial all = join(&job, before, tile);
     post64(&states[own], pack_state(HOLDS_ALL, all));
     if (own == get_num_groups(0) - 1) ((global Status*)status)->count = all.count;
+    // The target may be the source, and no stand-in may see a result before it sees the state.
+    device_fence();
   }
   store_run(&job, &run, before, in_tile, tile.count, target, capacity, &shared);
   report(&job, status);

@@ -50,6 +50,10 @@ static inline uint peers_of(uint byte, bool is_present, local uint* masks) {
 #define post32(address, word) (peek32(address) = (word))
 #define post64(address, word) (peek64(address) = (word))
 
+// Other groups see this group's accesses before the fence ahead of those after it. OpenCL's own
+// fences promise that only within a group.
+static inline void device_fence(void) { __asm__ volatile("membar.gl;" ::: "memory"); }
+
 #else
 
 #define PATIENCE 2
@@ -70,6 +74,8 @@ static inline uint peers_of(uint byte, bool is_present, local uint* masks) {
 #define peek64(address) atom_add(address, 0)
 #define post32(address, word) atomic_xchg(address, word)
 #define post64(address, word) atom_xchg(address, word)
+
+static inline void device_fence(void) { mem_fence(CLK_GLOBAL_MEM_FENCE); }
 
 #endif
 
