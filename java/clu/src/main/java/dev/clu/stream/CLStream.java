@@ -114,7 +114,8 @@ public final class CLStream<T> {
 
   /**
    * Returns a stream of running totals that leave out their own element, so that the first is
-   * {@code identity}.
+   * {@code identity}. The total of all the elements is worked out too, and may throw, although it
+   * is not in the stream.
    *
    * @param operator must be associative, and need not commute
    */

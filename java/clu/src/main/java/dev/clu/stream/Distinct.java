@@ -8,14 +8,14 @@ enum Distinct implements Recipe {
   RECIPE;
 
   /** Returns the chain, filtered down to those elements. */
-  static Chain run(Run run, Chain elements) {
+  static Chain run(Run run, Chain given) {
     CLFunction<Object, Long> hash = element -> scramble(digest(element));
     CLBiFunction<Object, Object, Boolean> equality = Object::equals;
     run.requireRehearsal();
+    Chain elements = Stages.numbered(run, given, "made distinct");
     boolean isCheap = !elements.isFiltered() && Pass.inspect(run, elements).isCheap();
     Chain chain = isCheap ? elements : Stages.copy(run, elements);
     long length = chain.length();
-    Numbers.requireUnsignedInt(run.isRehearsal ? 0 : length, "made distinct");
     CLBuffer<?> marks = run.zeros(length, 1);
     Chain compared = chain.then(Kind.KEY, hash).then(Kind.EQUALS, equality);
     run.stage(

@@ -18,16 +18,4 @@ final class Numbers {
   static long bytesOf(CLBuffer<?> buffer) {
     return bytesOf(buffer.getLength(), buffer.getType().getSize());
   }
-
-  /**
-   * Refuses more elements than a kernel can number in 32 bits.
-   *
-   * @param verb what would be done to them
-   */
-  static void requireUnsignedInt(long length, String verb) {
-    if (length > 0xFFFF_FFFEL) {
-      throw new IllegalArgumentException(
-          "at most 4294967294 elements can be " + verb + ", but the stream has " + length);
-    }
-  }
 }

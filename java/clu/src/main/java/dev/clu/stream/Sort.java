@@ -28,7 +28,8 @@ record Sort(Family family) implements Recipe {
   private record Ranked(long rank, long index) {}
 
   /** Sorts by {@code key}, or by the elements themselves if that is null. */
-  static Stored run(Run run, Chain elements, @Nullable Object key, Target target) {
+  static Stored run(Run run, Chain given, @Nullable Object key, Target target) {
+    Chain elements = Stages.numbered(run, given, "sorted");
     FusedChain keyed = Pass.inspect(run, withKey(elements, key));
     keyed
         .key()
@@ -69,7 +70,6 @@ record Sort(Family family) implements Recipe {
 
   /** Sorts a chain by moving its elements in each round. */
   private static Stored move(Run run, Chain chain, Target target) {
-    Numbers.requireUnsignedInt(run.isRehearsal ? 0 : chain.length(), "sorted");
     Sort sort = new Sort(familyFor(run.tuning, chain.length()));
     try (Pass pass = new Pass(run, chain, sort)) {
       ElementType type = pass.plan.chain.element;

@@ -119,6 +119,8 @@ class ListsTest extends OnDevice {
       assertThat(list.stream().map(b -> (long) b).sum()).isEqualTo((6L << 29) + 4000);
       assertThat(list.stream().filter(b -> b >= 0).count()).isEqualTo(length);
     }
+    CLStream<Long> few = CLStream.range(clu, 2 * length).filter(i -> (int) (long) i == 7);
+    assertThat(few.sortedBy(i -> -i).toArray(CLType.LONG)).containsExactly((1L << 32) + 7, 7);
   }
 
   @Test

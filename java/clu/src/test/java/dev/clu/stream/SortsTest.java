@@ -11,6 +11,7 @@ import dev.clu.stream.Samples.Affine;
 import dev.clu.stream.Samples.Sample;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
@@ -146,14 +147,26 @@ class SortsTest extends OnEachFamily {
     }
   }
 
+  private static long firstDigit(long number) {
+    long rest = number;
+    while (rest > 9) {
+      rest /= 10;
+    }
+    return rest;
+  }
+
   @Test
   void whatCannotBeSortedSaysWhy() {
     assertThatIllegalArgumentException()
         .isThrownBy(CLStream.range(clu, 1).map(i -> new Affine(i, i)).sorted()::count)
         .withMessageContaining("use sortedBy");
-    assertThatIllegalArgumentException()
-        .isThrownBy(CLStream.range(clu, 1L << 40).sorted()::count)
-        .withMessageContaining("at most 4294967294 elements");
+    CLStream<Long> many = CLStream.range(clu, 1L << 40);
+    CLStream<Long> costly = many.map(SortsTest::firstDigit);
+    for (CLStream<Long> tooLong : List.of(many.sorted(), costly.sorted(), costly.distinct())) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(tooLong::count)
+          .withMessageContaining("at most 4294967294 elements");
+    }
     assertThatThrownBy(CLStream.range(clu, 9999).sortedBy(i -> 7 / (i - 5000))::toList)
         .isInstanceOf(ArithmeticException.class);
   }
