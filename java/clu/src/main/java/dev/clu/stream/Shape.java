@@ -1,5 +1,6 @@
 package dev.clu.stream;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -51,6 +52,8 @@ record Shape(Kind kind, Class<?> type, List<Shape> captures) {
   private String advise() {
     if (LambdaClass.isLambda(type)) {
       return "declare it as a CLFunction, or as another interface that extends Serializable";
+    } else if (isFunctionOfAClass()) {
+      return "write it as a lambda; in Kotlin, name its interface, as in CLFunction { it * 2 }";
     } else if (CharSequence.class.isAssignableFrom(type)) {
       return "work with numbers, and make the text on the host";
     } else if (type.isArray()) {
@@ -60,5 +63,11 @@ record Shape(Kind kind, Class<?> type, List<Shape> captures) {
     }
     return "use lambdas and static methods, and copy the numbers, records, arrays or lists that"
         + " they need to local variables";
+  }
+
+  /** Kotlin compiles a bare lambda to such a class. */
+  private boolean isFunctionOfAClass() {
+    return Arrays.stream(type.getInterfaces())
+        .anyMatch(it -> it.getPackage() == CLFunction.class.getPackage());
   }
 }

@@ -99,6 +99,20 @@ class RefusalsTest extends OnDevice {
   }
 
   @Test
+  void aFunctionThatIsAClassIsToldToBeALambda() {
+    CLFunction<Integer, Integer> function =
+        new CLFunction<>() {
+          @Override
+          public Integer apply(Integer value) {
+            return value;
+          }
+        };
+    assertThatThrownBy(CLStream.range(clu, 1).map(function)::sum)
+        .isInstanceOf(CLLambdaException.class)
+        .hasMessageContaining("write it as a lambda; in Kotlin");
+  }
+
+  @Test
   void doublesAreRefusedWhereADeviceLacksThem() throws Exception {
     assumeFalse(clu.supportsDoublePrecision());
     assertThat(refusalOf("return (float) Math.sin(i);", ""))
