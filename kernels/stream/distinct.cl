@@ -2,8 +2,8 @@
 // are elements. A slot holds 0, or one more than the least index of a set. Which slot a set gets
 // depends on timing, but that index doesn't.
 
-kernel void enter(long first, long length, global void* memory, global void* marks,
-                  global void* status JOB_PARAMETERS) {
+KERNEL enter(long first, long length, global void* memory, global void* marks,
+             global void* status JOB_PARAMETERS) {
   Job job = JOB_VALUES;
   global uint* table = memory;
   long i = first + get_global_id(0);
@@ -24,8 +24,8 @@ kernel void enter(long first, long length, global void* memory, global void* mar
 }
 
 // Sets the mark of each index that the table holds. The marks start as zeros.
-kernel void mark(long first, long slots, global void* table, global void* marks,
-                 global void* status JOB_PARAMETERS) {
+KERNEL mark(long first, long slots, global void* table, global void* marks,
+            global void* status JOB_PARAMETERS) {
   long slot = first + get_global_id(0);
   uint held = slot < slots ? ((global uint*)table)[slot] : 0;
   if (held != 0) ((global char*)marks)[held - 1] = 1;

@@ -133,8 +133,8 @@ static inline void deliver(Job* job, Partial whole, global Result* result, globa
   if (whole.count != 0) *result = finish(job, whole.total);
 }
 
-kernel void reduce(long first_pack, long end, long share, global void* partials,
-                   global void* result, global void* status JOB_PARAMETERS) {
+KERNEL reduce(long first_pack, long end, long share, global void* partials,
+              global void* result, global void* status JOB_PARAMETERS) {
   local Partial shared[GROUP];
   Job job = JOB_VALUES;
   long pack = first_pack + get_group_id(0) * share;
@@ -150,8 +150,8 @@ kernel void reduce(long first_pack, long end, long share, global void* partials,
 }
 
 // Runs as one work-group.
-kernel void conclude(int count, global void* partials, global void* result,
-                     global void* status JOB_PARAMETERS) {
+KERNEL conclude(int count, global void* partials, global void* result,
+                global void* status JOB_PARAMETERS) {
   local Partial shared[GROUP];
   Job job = JOB_VALUES;
   int share = (count - 1) / get_local_size(0) + 1, start = get_local_id(0) * share;

@@ -1,7 +1,7 @@
 // The scan for a CPU, where one work-item has a core to itself and runs through its share.
 
-kernel void summarise(long length, long share, global void* partials,
-                      global void* status JOB_PARAMETERS) {
+KERNEL summarise(long length, long share, global void* partials,
+                 global void* status JOB_PARAMETERS) {
   Job job = JOB_VALUES;
   long start = get_global_id(0) * share;
   ((global Partial*)partials)[get_global_id(0)] =
@@ -10,7 +10,7 @@ kernel void summarise(long length, long share, global void* partials,
 }
 
 // There is one more Partial than shares, for the whole.
-kernel void accumulate(int shares, global void* memory, global void* status JOB_PARAMETERS) {
+KERNEL accumulate(int shares, global void* memory, global void* status JOB_PARAMETERS) {
   Job job = JOB_VALUES;
   global Partial* partials = memory;
   Partial before = origin(&job);
@@ -24,8 +24,8 @@ kernel void accumulate(int shares, global void* memory, global void* status JOB_
   report(&job, status);
 }
 
-kernel void distribute(long length, long share, global void* memory, global void* target,
-                       long capacity, global void* status JOB_PARAMETERS) {
+KERNEL distribute(long length, long share, global void* memory, global void* target,
+                  long capacity, global void* status JOB_PARAMETERS) {
   Job job = JOB_VALUES;
   global Partial* partials = (global Partial*)memory + get_global_id(0);
   Partial so_far = partials[0];

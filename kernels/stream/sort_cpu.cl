@@ -1,6 +1,6 @@
 // The sort for a CPU, where one work-item has a core to itself and runs through its share.
 
-kernel void tally(DIGIT_PARAMETERS, global void* status JOB_PARAMETERS) {
+KERNEL tally(DIGIT_PARAMETERS, global void* status JOB_PARAMETERS) {
   Job job = JOB_VALUES;
   Route route = ROUTE;
   if (!route.is_needed) return;
@@ -17,7 +17,7 @@ kernel void tally(DIGIT_PARAMETERS, global void* status JOB_PARAMETERS) {
   report(&job, status);
 }
 
-kernel void locate(DIGIT_PARAMETERS, global void* status JOB_PARAMETERS) {
+KERNEL locate(DIGIT_PARAMETERS, global void* status JOB_PARAMETERS) {
   if (!ROUTE.is_needed) return;
   uint place = 0;
   for (int value = 0; value < 256; value++) {
@@ -42,7 +42,7 @@ static inline void flush(Route* route, Element* batch, uint size, uint* place) {
   *place += size;
 }
 
-kernel void scatter(DIGIT_PARAMETERS, global void* status JOB_PARAMETERS) {
+KERNEL scatter(DIGIT_PARAMETERS, global void* status JOB_PARAMETERS) {
   Job job = JOB_VALUES;
   Route route = ROUTE;
   if (!route.is_needed) return;

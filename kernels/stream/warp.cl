@@ -6,7 +6,7 @@
 #define WARPS (GROUP / WARP)
 #define LANE ((uint)get_local_id(0) % WARP)
 #define OWN_WARP ((uint)get_local_id(0) / WARP)
-#define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
+#define GROUP_KERNEL __attribute__((reqd_work_group_size(GROUP, 1, 1))) KERNEL
 
 #if USES_PTX
 

@@ -15,6 +15,9 @@ enum Each implements Recipe {
   /** Some drivers count a launch's work-items in 32 bits. */
   private static final long MAX_ITEMS = 1 << 30;
 
+  /** The most private memory of a work-item that may run beside others on a CPU's stack. */
+  private static final int MAX_WIDENED_BYTES = 4 << 10;
+
   private final String purpose;
   private final String statement;
 
@@ -31,6 +34,7 @@ enum Each implements Recipe {
   @Override
   public String code(FusedChain chain, Tuning tuning) {
     return new Source()
+        .define("IS_WIDENED", chain.privateBytes() <= MAX_WIDENED_BYTES)
         .add("static inline void consume(Job* job, global Element* target, global char* marks,")
         .add("                           long i, Element element) {\n  " + statement + ";\n}")
         .include("each.cl")

@@ -94,6 +94,11 @@ final class FusedChain {
         && translation.privateBytes() <= 64;
   }
 
+  /** Returns about how much private memory a work-item needs for one element. */
+  int privateBytes() {
+    return translation.privateBytes() + 4 * element.size();
+  }
+
   private Node declare(int step, Shape shape) {
     Step.Kind kind = kinds.get(step);
     Node node =

@@ -13,6 +13,13 @@ final class Plan implements AutoCloseable {
   /** A kernel, with the largest power of two that its work-groups may be. */
   record Kernel(CLKernel kernel, int maxGroup) {}
 
+  /**
+   * Intel's compiler would make a kernel run sixteen work-items side by side, with the arrays of
+   * all of them on the stack of a Java thread that waits. It leaves alone one that claims to use
+   * vectors.
+   */
+  private static final String UNWIDENED_KERNEL = "kernel __attribute__((vec_type_hint(int4))) void";
+
   final FusedChain chain;
   final String source;
 
@@ -28,6 +35,7 @@ final class Plan implements AutoCloseable {
     Source text =
         new Source()
             .add(chain.translation.source())
+            .define("KERNEL", tuning.isSerial() ? UNWIDENED_KERNEL : "kernel void")
             .define("HAS_BOUNDED_LOOPS", tuning.cutsLoops())
             .include("status.cl")
             .include("rank.cl");

@@ -97,8 +97,7 @@ record Tuning(
   /** Returns the size of a work-group whose work-items each need this much local memory. */
   int groupFor(FusedChain chain, int localBytesEach) {
     long byLocal = localBudget() / Math.max(1, localBytesEach);
-    int privateBytes = chain.translation.privateBytes() + 4 * chain.element.size();
-    long most = Math.min(maxGroup, Math.min(byLocal, GROUP_PRIVATE_BYTES / privateBytes));
+    long most = Math.min(maxGroup, Math.min(byLocal, GROUP_PRIVATE_BYTES / chain.privateBytes()));
     return Integer.highestOneBit((int) Math.max(1, most));
   }
 

@@ -59,6 +59,35 @@ class PassesTest extends OnDevice {
     }
   }
 
+  private static int viaAnArray(int i) {
+    int[] array = new int[1024];
+    array[i] = i;
+    return array[i / 2];
+  }
+
+  /** Intel's runtime runs kernels on the stack of a Java thread that waits for them. */
+  @Test
+  void aKernelTakesLittleOfAThreadsStack() {
+    Chain indices = Chain.from(Step.Kind.RANGE, 1000, 1000);
+    Sort sort = new Sort(Engine.of(clu).tuning.family());
+    CLFunction<Integer, Integer> key = i -> 7 / (i - 5000);
+    assertThat(privateBytesOf(indices.then(Step.Kind.KEY, key), sort, "scatter"))
+        .isLessThan(80 << 10);
+    CLFunction<Integer, Integer> function = PassesTest::viaAnArray;
+    Chain mapped = indices.then(Step.Kind.MAP, function);
+    assertThat(privateBytesOf(mapped, Each.STORE, "each")).isLessThan(16 << 10);
+  }
+
+  private long privateBytesOf(Chain chain, Recipe recipe, String kernel) {
+    return Run.perform(
+        clu,
+        run -> {
+          try (Pass pass = new Pass(run, chain, recipe)) {
+            return pass.plan.kernel(kernel).kernel().getPrivateMemorySize(clu.getDevice());
+          }
+        });
+  }
+
   @Test
   void threadsThatShareScratchEachGetTheirOwnResult() {
     Threads.run(
