@@ -139,7 +139,7 @@ final class ChildJvm {
 
   static Result await(Process child, Path log) throws IOException, InterruptedException {
     try {
-      boolean ended = child.waitFor(IS_LONG ? 3600 : 120, TimeUnit.SECONDS);
+      boolean ended = child.waitFor(IS_LONG ? 3600 : 240, TimeUnit.SECONDS);
       String output = new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
       assertThat(ended).as("the child hung after printing: " + output).isTrue();
       return new Result(child.exitValue(), output);

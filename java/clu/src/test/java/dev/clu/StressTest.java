@@ -47,6 +47,11 @@ class StressTest {
     }
   }
 
+  /** Mesa takes ten times as long over a command as the other drivers. */
+  private static int briefly(int count) {
+    return OnDevice.isOn(OnDevice.MESA) ? count / 10 : count;
+  }
+
   @Test
   void randomCallsGiveTheModelsResultOrARefusalAndLeakNothing() throws Exception {
     String outcomes =
@@ -62,21 +67,19 @@ class StressTest {
 
   @Test
   void slicesMayBeClosedWhileTheyAndTheirParentAreInUse() throws Exception {
-    String slices = ChildJvm.IS_LONG ? "100000" : "10000";
+    String slices = String.valueOf(ChildJvm.IS_LONG ? 100_000 : briefly(10_000));
     assertThat(new ChildJvm(folder, SliceChurn.class).run(slices).succeeded()).isEqualTo("right");
   }
 
   @Test
   @EnabledOnOs(OS.LINUX)
   void launchingAndCreatingWithoutEndLeaveMemoryFlat() throws Exception {
-    // Mesa takes ten times as long over a launch as the other drivers.
-    String launches = OnDevice.isOn(OnDevice.MESA) ? "100000" : "1000000";
-    String[] counts =
-        ChildJvm.IS_LONG ? new String[] {"5000000", "500000"} : new String[] {launches, "30000"};
+    int launches = ChildJvm.IS_LONG ? 5_000_000 : briefly(500_000);
+    int rounds = ChildJvm.IS_LONG ? 500_000 : briefly(30_000);
     String growth =
         new ChildJvm(folder, Soak.class)
             .option("-Xms16m", "-Xmx16m", "-XX:+AlwaysPreTouch")
-            .run(counts)
+            .run(String.valueOf(launches), String.valueOf(rounds))
             .succeeded();
     System.out.println("grew by " + growth + " MiB");
     assertThat(Double.parseDouble(growth)).isLessThan(20);

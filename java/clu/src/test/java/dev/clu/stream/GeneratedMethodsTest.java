@@ -55,8 +55,7 @@ class GeneratedMethodsTest extends OnDevice {
 
   static LongStream seeds() {
     long first = Long.parseLong(System.getenv().getOrDefault("CLU_TEST_SEED", "0"));
-    String usual = isOn(MESA) ? "1000" : "2000";
-    int methods = Integer.parseInt(System.getenv().getOrDefault("CLU_TEST_METHODS", usual));
+    int methods = Integer.parseInt(System.getenv().getOrDefault("CLU_TEST_METHODS", "2000"));
     return LongStream.range(first, first + methods / BATCH);
   }
 
