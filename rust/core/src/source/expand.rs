@@ -38,7 +38,8 @@ pub(crate) fn expand(
         },
         search: Search::new(&options.folders, resources),
         options: &options.rest,
-        open: Vec::new(),
+        depth: 0,
+        open: HashMap::new(),
         branches: vec![0],
         branch_count: 0,
         included: HashMap::new(),
@@ -67,8 +68,10 @@ struct Expander<'a> {
     unit: Unit,
     search: Search<'a>,
     options: &'a str,
-    /// The files being expanded, outermost first.
-    open: Vec<Origin>,
+    /// How many files are being expanded, each inside the last.
+    depth: usize,
+    /// How often each file is among those.
+    open: HashMap<Origin, usize>,
     /// The numbers of the conditional branches that are open, rising.
     branches: Vec<usize>,
     branch_count: usize,
@@ -107,9 +110,11 @@ impl Expander<'_> {
             writeln!(self.unit.text, "#ifndef CLU_ONCE_{number}\n#define CLU_ONCE_{number}")?;
         }
         self.unit.files.insert(printable(&source.name), source.text.clone());
-        self.open.push(source.origin.clone());
+        self.depth += 1;
+        *self.open.entry(source.origin.clone()).or_default() += 1;
         self.body(source, guard.is_some())?;
-        self.open.pop();
+        self.open.entry(source.origin.clone()).and_modify(|count| *count -= 1);
+        self.depth -= 1;
         // The blank line ends a last line that has a backslash and no newline.
         self.unit.text += if once { "\n\n#endif\n" } else { "\n\n" };
         Ok(())
@@ -216,13 +221,10 @@ impl Expander<'_> {
             {
                 return Ok(true);
             }
-            Some(header)
-                if self.open.iter().filter(|open| **open == header.origin).count()
-                    >= MAX_RECURSION =>
-            {
+            Some(header) if self.open.get(&header.origin) >= Some(&MAX_RECURSION) => {
                 format!("{name} includes itself without end; give it an include guard")
             }
-            Some(_) if self.open.len() > MAX_DEPTH => {
+            Some(_) if self.depth > MAX_DEPTH => {
                 format!("includes are nested more than {MAX_DEPTH} deep")
             }
             Some(header) => return self.source(&header).map(|()| true),

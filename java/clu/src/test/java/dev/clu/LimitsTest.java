@@ -30,10 +30,15 @@ class LimitsTest {
               () -> clu.createKernel("deep0.h", "k"),
               () -> CLProfile.read(Path.of("huge"), "1"));
       for (Runnable load : loads) {
-        long start = System.nanoTime();
+        Duration start = processorTime();
         System.out.println(catchThrowable(load::run).getMessage().lines().limit(2).toList());
-        assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(15));
+        assertThat(processorTime().minus(start)).isLessThan(Duration.ofSeconds(15));
       }
+    }
+
+    /** Unlike the clock's time, this doesn't depend on what else the machine is doing. */
+    private static Duration processorTime() {
+      return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     }
   }
 
