@@ -17,13 +17,12 @@ pub(crate) fn added_build_options() -> [Option<OsString>; 6] {
 }
 
 /// Makes CLU use the OpenCL library that the `oclgrind` command preloads, if it runs under that.
-/// Opening the usual loader beside it would mix the two, and crash.
+/// Opening any other loader beside it would mix the two, and crash.
 pub(crate) fn choose_loader() {
     const LOADER: &str = "OPENCL_DYLIB_PATH";
     let preloaded = env::var("LD_PRELOAD").unwrap_or_default();
     if let Some(library) =
         preloaded.split([':', ' ']).find(|library| library.contains("liboclgrind-rt."))
-        && env::var_os(LOADER).is_none()
     {
         // SAFETY: the variable is the only way to choose the library. Setting it could race a native
         // thread that reads the environment; that is risked only under this debugger, in place of a
