@@ -1,9 +1,3 @@
-// On a CPU this kernel gets its speed from running work-items side by side, which KERNEL prevents.
-#if IS_WIDENED
-#undef KERNEL
-#define KERNEL kernel void
-#endif
-
 // Hands each element of the chain to consume. A work-item takes one pack of PACK neighbours.
 KERNEL each(long first_pack, long end, global void* target, global void* marks,
             global void* status JOB_PARAMETERS) {

@@ -34,11 +34,15 @@ enum Each implements Recipe {
   @Override
   public String code(FusedChain chain, Tuning tuning) {
     return new Source()
-        .define("IS_WIDENED", chain.privateBytes() <= MAX_WIDENED_BYTES)
         .add("static inline void consume(Job* job, global Element* target, global char* marks,")
         .add("                           long i, Element element) {\n  " + statement + ";\n}")
         .include("each.cl")
         .toString();
+  }
+
+  @Override
+  public boolean runsSideBySide(FusedChain chain) {
+    return chain.privateBytes() <= MAX_WIDENED_BYTES;
   }
 
   /** Stores a chain that has no filter. */

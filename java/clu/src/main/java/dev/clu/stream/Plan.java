@@ -14,9 +14,8 @@ final class Plan implements AutoCloseable {
   record Kernel(CLKernel kernel, int maxGroup) {}
 
   /**
-   * Intel's compiler would make a kernel run sixteen work-items side by side, with the arrays of
-   * all of them on the stack of a Java thread that waits. It leaves alone one that claims to use
-   * vectors.
+   * A CPU's compiler may make a kernel run sixteen work-items side by side, with the arrays of all
+   * of them on one stack. It leaves alone one that claims to use vectors.
    */
   private static final String UNWIDENED_KERNEL = "kernel __attribute__((vec_type_hint(int4))) void";
 
@@ -32,10 +31,11 @@ final class Plan implements AutoCloseable {
     this.clu = clu;
     this.tuning = tuning;
     this.chain = chain;
+    boolean isWidened = !tuning.isSerial() || recipe.runsSideBySide(chain);
     Source text =
         new Source()
             .add(chain.translation.source())
-            .define("KERNEL", tuning.isSerial() ? UNWIDENED_KERNEL : "kernel void")
+            .define("KERNEL", isWidened ? "kernel void" : UNWIDENED_KERNEL)
             .define("HAS_BOUNDED_LOOPS", tuning.cutsLoops())
             .include("status.cl")
             .include("rank.cl");

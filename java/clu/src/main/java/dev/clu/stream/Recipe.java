@@ -17,6 +17,11 @@ interface Recipe {
     return "reduce";
   }
 
+  /** Returns whether a CPU should run neighbouring work-items in the lanes of its vectors. */
+  default boolean runsSideBySide(FusedChain chain) {
+    return false;
+  }
+
   /** Returns whether its kernels may report a fault although no lambda can. */
   default boolean canFail() {
     return false;
