@@ -17,6 +17,7 @@ use super::cl::{CL_BLOCKING, CL_NON_BLOCKING, cl_bool};
 use super::kernel::Kernel;
 use super::memory::Memory;
 use super::queue::Submission;
+use super::waiting::may_wait;
 use crate::sync;
 
 /// Whether a transfer returns only once the driver is done with the host's memory.
@@ -57,8 +58,9 @@ pub struct Region {
 }
 
 /// Calls a `clEnqueue*` entry point, with the arguments that the submission supplies around the
-/// command's own.
+/// command's own. `waiting` goes in front for one that can block.
 macro_rules! enqueue {
+    (waiting $($rest:tt)+) => { may_wait!(enqueue!($($rest)+)) };
     ($shape:ident, $submission:expr, $function:ident($($argument:expr),* $(,)?)) => {{
         let (count, waits) = $submission.wait_list();
         $shape!($function($submission.queue, $($argument,)* count, waits, $submission.event))
@@ -76,7 +78,7 @@ impl Submission<'_> {
         blocking: Blocking,
     ) -> Result<()> {
         let (flag, size) = (blocking.flag(), host.len());
-        enqueue!(call, self, clEnqueueReadBuffer(buffer.raw(), flag, offset, size, host.cast()))
+        enqueue!(waiting call, self, clEnqueueReadBuffer(buffer.raw(), flag, offset, size, host.cast()))
     }
 
     /// A blocking write may return before its bytes have reached the buffer; only its event tells
@@ -92,7 +94,7 @@ impl Submission<'_> {
         blocking: Blocking,
     ) -> Result<()> {
         let (flag, size) = (blocking.flag(), host.len());
-        enqueue!(call, self, clEnqueueWriteBuffer(buffer.raw(), flag, offset, size, host.cast()))
+        enqueue!(waiting call, self, clEnqueueWriteBuffer(buffer.raw(), flag, offset, size, host.cast()))
     }
 
     /// # Safety
@@ -159,7 +161,7 @@ impl Submission<'_> {
         flags: u64,
     ) -> Result<*mut u8> {
         let (flag, size) = (Blocking::Yes.flag(), range.len());
-        enqueue!(create, self, clEnqueueMapBuffer(buffer.raw(), flag, flags, range.start, size))
+        enqueue!(waiting create, self, clEnqueueMapBuffer(buffer.raw(), flag, flags, range.start, size))
             .map(<*mut _>::cast)
     }
 
@@ -181,7 +183,7 @@ impl Submission<'_> {
     ) -> Result<()> {
         let (origin, extent) = (region.origin.as_ptr(), region.extent.as_ptr());
         let (flag, host) = (Blocking::Yes.flag(), pixels.as_mut_ptr().cast());
-        enqueue!(call, self, clEnqueueReadImage(image.raw(), flag, origin, extent, 0, 0, host))
+        enqueue!(waiting call, self, clEnqueueReadImage(image.raw(), flag, origin, extent, 0, 0, host))
     }
 
     /// Writes tightly packed pixels, and blocks as [`Self::write_buffer`] does.
@@ -196,7 +198,7 @@ impl Submission<'_> {
     ) -> Result<()> {
         let (origin, extent) = (region.origin.as_ptr(), region.extent.as_ptr());
         let (flag, host) = (Blocking::Yes.flag(), pixels.as_ptr().cast_mut().cast());
-        enqueue!(call, self, clEnqueueWriteImage(image.raw(), flag, origin, extent, 0, 0, host))
+        enqueue!(waiting call, self, clEnqueueWriteImage(image.raw(), flag, origin, extent, 0, 0, host))
     }
 
     /// Launches `kernel` over as many dimensions as `global` has.

@@ -9,6 +9,7 @@ use super::cl::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
 use super::context::Context;
 use super::handle::handle;
 use super::status;
+use super::waiting::may_wait;
 use crate::{fail, sync};
 
 handle! {
@@ -42,7 +43,7 @@ impl Event {
 
     /// Waits even under a lock that should be brief, for the rare error that leaves no choice.
     pub(crate) fn wait_unchecked(&self) -> Result<()> {
-        call!(clWaitForEvents(1, &raw const self.0))
+        may_wait!(call!(clWaitForEvents(1, &raw const self.0)))
     }
 
     /// Returns whether the command has completed or failed. The status is asked for, because for

@@ -8,14 +8,16 @@
 //! safe. Its contract then says what the layers above must have checked: this layer validates
 //! nothing, and works round no driver's faults.
 //!
-//! Two hazards belong to being in the driver's process at all, and are dealt with here too: its
-//! compiler needs a deep stack and must not be running at exit ([`compiler`]), and it may replace
-//! the process's signal handlers ([`signals`]).
+//! Three hazards belong to being in the driver's process at all, and are dealt with here too: its
+//! compiler needs a deep stack and must not be running at exit ([`compiler`]), it may run kernels
+//! on a thread that waits ([`waiting`]), and it may replace the process's signal handlers
+//! ([`signals`]).
 
 mod call;
 mod commands;
 pub(crate) mod compiler;
 mod context;
+mod deep_stack;
 mod event;
 mod handle;
 mod info;
@@ -27,6 +29,7 @@ mod program;
 mod queue;
 pub(crate) mod signals;
 pub mod status;
+pub(crate) mod waiting;
 
 pub(crate) use self::commands::Blocking;
 pub use self::commands::{Rect, Region};

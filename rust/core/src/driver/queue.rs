@@ -11,6 +11,7 @@ use super::context::Context;
 use super::event::Event;
 use super::handle::handle;
 use super::platform::DeviceId;
+use super::waiting::may_wait;
 use crate::sync;
 
 handle! {
@@ -67,6 +68,6 @@ impl Queue {
 
     pub(crate) fn finish(&self) -> Result<()> {
         sync::assert_may_wait();
-        call!(clFinish(self.raw()))
+        may_wait!(call!(clFinish(self.raw())))
     }
 }

@@ -11,6 +11,9 @@ use crate::{driver, fail};
 
 /// The longest name that a driver with [`Quirk::ShortKernelNames`] takes.
 const MAX_NAME: usize = 200;
+/// The most private memory that a driver with [`Quirk::KernelsOnWaiters`] may take from a caller's
+/// stack. That is a quarter of a Java thread's.
+const MAX_ON_CALLERS_STACK: u64 = 256 << 10;
 
 /// What a kernel needs and allows on one device.
 #[derive(Clone, Copy, Debug)]
@@ -48,6 +51,9 @@ impl Limits {
                  keep large arrays in a buffer, or raise ulimit -s",
                 device.quirks.driver_name
             );
+        }
+        if device.quirks.has(Quirk::KernelsOnWaiters) && private_memory > MAX_ON_CALLERS_STACK {
+            driver::waiting::use_deep_stacks();
         }
         Ok(Self {
             max_group_size: group?.number()?,

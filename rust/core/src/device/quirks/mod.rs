@@ -74,6 +74,9 @@ quirks! {
     PrivateMemoryOnStack = "private-memory-on-stack":
         "Private memory overflows the stack of the driver's threads, so a kernel that needs too \
          much is refused.",
+    KernelsOnWaiters = "kernels-on-waiters":
+        "The driver runs kernels on a thread that waits for them. So once a kernel has large \
+         private arrays, CLU waits on a thread with a deep stack.",
     UnpaddedStructs = "unpadded-structs":
         "The driver may refuse the padding at the end of a struct that is passed by value, so CLU \
          then leaves it off.",
@@ -138,6 +141,8 @@ impl Quirks {
                 .set(BoundedLoops, is_cpu)
                 .set(PrivateMemoryOnStack, is_cpu)
                 .set(NarrowGroupCount, is_cpu)
+        } else if platform_name == "Intel(R) OpenCL" {
+            Self::of("Intel's runtime", &[]).set(KernelsOnWaiters, is_cpu)
         } else if platform_name == "Oclgrind" {
             Self::of("Oclgrind", &[IgnoredLineMarks, Simulated])
         } else {

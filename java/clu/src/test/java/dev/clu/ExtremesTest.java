@@ -6,7 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,6 +64,40 @@ class ExtremesTest {
     }
   }
 
+  /** Waits in each way for a kernel whose private array is as large as a Java thread's stack. */
+  static final class Waiter {
+    public static void main(String[] args) {
+      CLU clu = CLU.open();
+      String source =
+          """
+          kernel void k(global int* x) {
+            volatile int a[1 << 18];
+            for (int i = 0; i < 1 << 18; i += 1 << 10) a[i] = 1;
+            atomic_add(x + 1, a[*x]);
+          }\
+          """;
+      CLKernel kernel = clu.createKernelFromString(source, "k.cl", "k");
+      CLBuffer<int[]> x = clu.createMem(new int[2]);
+      List<Consumer<CLCommandQueue>> waits =
+          List.of(
+              CLCommandQueue::finish,
+              CLCommandQueue::close,
+              queue -> queue.marker().await(),
+              queue -> x.read(),
+              queue -> x.write(0, new int[1], 0, 1),
+              queue -> x.map(0, 1, CLAccess.READ_ONLY).close());
+      for (Consumer<CLCommandQueue> wait : waits) {
+        try (CLCommandQueue queue = clu.createCommandQueue()) {
+          for (int i = 0; i < 20; i++) {
+            queue.launch(kernel, CLRange.of(64).local(1), x);
+          }
+          wait.accept(queue);
+        }
+      }
+      System.out.println(x.read()[1]);
+    }
+  }
+
   /** Takes a deeply nested kernel through every call that may compile it, short of a launch. */
   static final class Exporter {
     public static void main(String[] args) {
@@ -111,6 +147,12 @@ class ExtremesTest {
     } finally {
       child.destroyForcibly().waitFor();
     }
+  }
+
+  @Test
+  void aLargePrivateArrayDoesNotOverflowTheStackOfAThreadThatWaits() throws Exception {
+    assumeTrue(OnDevice.isOn("Intel(R) OpenCL"), "only this driver runs kernels on such a thread");
+    assertThat(new ChildJvm(folder, Waiter.class).run().succeeded()).isEqualTo("7680");
   }
 
   @Test
