@@ -1,11 +1,26 @@
 // The scan for a CPU, where one work-item has a core to itself and runs through its share.
 
+// Returns element i of a chain that has no gaps.
+static inline Element element_at(Job* job, long i) {
+  Element element;
+  produce(job, i, &element);
+  return element;
+}
+
 KERNEL summarise(long length, long share, global void* partials,
                  global void* status JOB_PARAMETERS) {
   Job job = JOB_VALUES;
   long start = get_global_id(0) * share;
-  ((global Partial*)partials)[get_global_id(0)] =
-      fold_range(&job, start, min(start + share, length), length);
+  long end = min(start + share, length);
+#if IS_DENSE && HAS_TOTAL
+  // With no gaps this is a plain reduction, which the compiler may vectorise.
+  Element total = element_at(&job, start);
+  for (long i = start + 1; i < end; i++) total = OPERATOR(&job, total, element_at(&job, i));
+  Partial own = {end - start, true, total};
+#else
+  Partial own = fold_range(&job, start, end, length);
+#endif
+  ((global Partial*)partials)[get_global_id(0)] = own;
   report(&job, status);
 }
 
@@ -30,6 +45,14 @@ KERNEL distribute(long length, long share, global void* memory, global void* tar
   global Partial* partials = (global Partial*)memory + get_global_id(0);
   Partial so_far = partials[0];
   long start = get_global_id(0) * share, end = min(start + share, length);
+#if IS_DENSE && HAS_TOTAL
+  Element total = so_far.total;
+  for (long i = start; i < end; i++) {
+    Element next = OPERATOR(&job, total, element_at(&job, i));
+    ((global Element*)target)[i] = IS_EXCLUSIVE ? total : next;
+    total = next;
+  }
+#else
   long stop = min((long)partials[1].count, capacity);
   // An element that gives no result is written too, and then overwritten. A branch on each would
   // be mispredicted.
@@ -42,5 +65,6 @@ KERNEL distribute(long length, long share, global void* memory, global void* tar
     }
     ((global Element*)target)[place] = element;
   }
+#endif
   report(&job, status);
 }

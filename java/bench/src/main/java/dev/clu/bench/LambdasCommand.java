@@ -36,6 +36,9 @@ final class LambdasCommand implements Runnable {
       }
       """;
 
+  /** With this a kernel gives Java's bits. By default a product and a sum are rounded as one. */
+  private static final String UNFUSED = "#pragma OPENCL FP_CONTRACT OFF\n";
+
   @Option(
       names = "--size",
       description = "The power of two of the length (default: ${DEFAULT-VALUE}).")
@@ -96,11 +99,19 @@ final class LambdasCommand implements Runnable {
     }
   }
 
+  private static void launch(CLKernel kernel, CLBuffer<float[]> x, CLBuffer<float[]> y) {
+    var queue = x.getCLU().getCommandQueue();
+    queue.launch(kernel, CLRange.of(x.getLength()), x, y);
+    queue.finish();
+  }
+
   private void compare(
       CLList<Float> list, String name, CLFunction<Float, Float> function, Runnable inJava) {
     try (CLBuffer<float[]> x = list.buffer(CLType.FLOAT);
         CLBuffer<float[]> y = x.getCLU().createMem(CLType.FLOAT, list.size());
-        CLKernel kernel = x.getCLU().createKernelFromString(BY_HAND, "by_hand.cl", name)) {
+        CLKernel kernel = x.getCLU().createKernelFromString(BY_HAND, "by_hand.cl", name);
+        CLKernel unfused =
+            x.getCLU().createKernelFromString(UNFUSED + BY_HAND, "by_hand.cl", name)) {
       var queue = x.getCLU().getCommandQueue();
       Race race =
           new Race(name, list.size())
@@ -110,12 +121,8 @@ final class LambdasCommand implements Runnable {
                     list.stream().map(function).into(CLList.ofFloats(y));
                     queue.finish();
                   })
-              .add(
-                  "OpenCL C",
-                  () -> {
-                    queue.launch(kernel, CLRange.of(list.size()), x, y);
-                    queue.finish();
-                  })
+              .add("OpenCL C", () -> launch(unfused, x, y))
+              .add("OpenCL C, fused", () -> launch(kernel, x, y))
               .add("parallel stream", inJava);
       if (hasAparapi) {
         race.add("Aparapi", AparapiKernels.of(name, x.read()));
