@@ -15,6 +15,9 @@ pub enum Fault {
     /// The device or its driver lacks a feature.
     #[error("{0}")]
     Unsupported(String),
+    /// A launch in checked mode ran, and its kernel did something wrong.
+    #[error("{0}")]
+    Mistake(String),
     /// There is no loader, no driver, or no device like the one asked for.
     #[error("{message}")]
     Unavailable {

@@ -21,8 +21,9 @@ mod files;
 pub mod sync;
 mod weak_set;
 
-// Layer 1: the calls into OpenCL, and the text that is given to its compiler.
+// Layer 1: the calls into OpenCL, the text that is given to its compiler, and guarded memory.
 mod driver;
+pub mod guard;
 pub mod source;
 
 // Layer 2: what is installed, and the ordering of commands that the driver can't be given yet.

@@ -20,6 +20,10 @@ pub enum Rank {
     Compilers,
     /// The signal handlers from before the drivers were loaded.
     SignalSnapshot,
+    /// Taken alone by a checked launch, and shared by other commands; see `context::Checks`.
+    CheckedLaunch,
+    /// The simulator's log, for the length of a launch.
+    Findings,
     /// A kernel's arguments, from setting them until the driver has the launch.
     KernelArguments,
     /// The slices of one allocation.
@@ -32,8 +36,10 @@ pub enum Rank {
     Submission,
     /// A context's held commands.
     Scheduler,
-    /// A lock on plain data, under which no other lock is taken.
+    /// A lock on plain data, under which no other lock is taken but for a call to the driver.
     Leaf,
+    /// Every call into a driver that can take only one at a time.
+    SingleCall,
 }
 
 impl Rank {
@@ -93,6 +99,9 @@ pub type MutexGuard<'a, T> = Guard<parking_lot::MutexGuard<'a, T>>;
 
 /// The shared guard of an [`RwLock`].
 pub type ReadGuard<'a, T> = Guard<parking_lot::RwLockReadGuard<'a, T>>;
+
+/// The exclusive guard of an [`RwLock`].
+pub type WriteGuard<'a, T> = Guard<parking_lot::RwLockWriteGuard<'a, T>>;
 
 impl<G: Deref> Deref for Guard<G> {
     type Target = G::Target;
@@ -157,7 +166,7 @@ impl<T> RwLock<T> {
     /// Waits for exclusive access and takes it.
     #[inline]
     #[track_caller]
-    pub fn write(&self) -> Guard<parking_lot::RwLockWriteGuard<'_, T>> {
+    pub fn write(&self) -> WriteGuard<'_, T> {
         Guard { held: Held::new(self.rank), inner: self.inner.write() }
     }
 }

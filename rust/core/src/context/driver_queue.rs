@@ -73,6 +73,14 @@ impl DriverQueues {
         Ok(queue)
     }
 
+    /// Waits for the queues that have work. Work that has failed has ended too.
+    pub(crate) fn finish_busy(&self) {
+        self.living()
+            .iter()
+            .filter(|queue| !queue.is_idle())
+            .for_each(|queue| drop(queue.finish()));
+    }
+
     /// Runs `action` once the driver has ended all of the context's work, and holds off any more
     /// until it returns.
     pub(crate) fn while_idle<T>(&self, action: impl FnOnce() -> T) -> T {

@@ -7,9 +7,11 @@
 //! | [`Reaper`] | Keeps things until the device is done with them, so that no drop has to wait |
 //! | The utility queue | Clears new memory, so that making it doesn't wait behind the user's work |
 //! | [`PinnedBlock`]s | The memory through which large transfers are staged |
+//! | [`Checks`] | In checked mode, gives one launch at a time the context to itself |
 //!
 //! None of these is shared between contexts, so one context's work never blocks another's.
 
+mod checks;
 mod driver_queue;
 mod pinned_block;
 pub(crate) mod printing;
@@ -20,12 +22,14 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context as _, Result};
 
+pub(crate) use self::checks::{Checks, Margined, Spares};
 pub(crate) use self::driver_queue::{DriverQueue, DriverQueues};
 pub(crate) use self::pinned_block::PinnedBlock;
 pub(crate) use self::reaper::Reaper;
 use crate::census::{Counted, Kind};
 use crate::device::quirks::Quirk;
-use crate::device::{Device, DeviceType};
+use crate::device::{Device, DeviceType, discovery};
+use crate::guard::Checking;
 use crate::scheduler::Scheduler;
 use crate::sync::{Mutex, Rank};
 use crate::{driver, fail};
@@ -34,6 +38,9 @@ use crate::{driver, fail};
 pub struct Context {
     /// A ring for each direction of transfer, which is made when it is first needed.
     pub(crate) staging_rings: [Mutex<Option<PinnedBlock>>; 2],
+    pub(crate) checking: Checking,
+    /// Present in checked mode.
+    pub(crate) checks: Option<Checks>,
     utility_queue: OnceLock<Arc<DriverQueue>>,
     pub(crate) queues: Arc<DriverQueues>,
     pub(crate) scheduler: Arc<Scheduler>,
@@ -67,8 +74,11 @@ impl Context {
         let handle = unsafe { driver::Context::create(&properties, &ids) }
             .with_context(|| format!("can't open {first}"))?;
         let can_pause = devices.iter().any(|device| device.quirks.has(Quirk::DisjointSlices));
+        let checking = discovery::settings().checking;
         Ok(Arc::new(Self {
             staging_rings: [(); 2].map(|()| Mutex::new(Rank::StagingRing, None)),
+            checking,
+            checks: (checking != Checking::Off).then(Checks::new),
             utility_queue: OnceLock::new(),
             queues: DriverQueues::new(handle, can_pause),
             scheduler: Scheduler::new(),
@@ -123,6 +133,25 @@ impl Context {
     /// Returns whether all of its devices are the host's processor.
     pub(crate) fn is_on_host(&self) -> bool {
         self.devices.iter().all(|device| device.kind == DeviceType::Cpu)
+    }
+
+    /// Returns whether its kernels' faults are to be caught in this process. A driver that may
+    /// replace the signal handlers could take them first.
+    pub(crate) fn can_fence(&self) -> bool {
+        self.checking == Checking::Bounds
+            && self.is_on_host()
+            && !discovery::settings().allows_driver_signals
+    }
+
+    /// Keeps checked launches from starting until the result is dropped.
+    #[inline]
+    pub(crate) fn hold_off_checks(&self) -> Option<impl Sized> {
+        self.checks.as_ref().map(Checks::share)
+    }
+
+    /// Returns the bytes that the start of a buffer must be a multiple of.
+    pub(crate) fn base_alignment(&self) -> usize {
+        self.devices.iter().map(|device| device.base_alignment).max().unwrap_or(1)
     }
 
     pub(crate) fn has_quirk(&self, quirk: Quirk) -> bool {

@@ -6,22 +6,35 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::Result;
 
-use super::quirks::{self, Overrides};
+use super::quirks::{self, Overrides, Quirk};
 use super::{Device, Platform, registration};
 use crate::driver::cl::{
     CL_DEVICE_NOT_FOUND, CL_PLATFORM_NOT_FOUND_KHR, DLOPEN_RUNTIME_LOAD_FAILED,
 };
-use crate::driver::{PlatformId, signals, status};
+use crate::driver::{self, PlatformId, signals, status};
 use crate::error::Fault;
 use crate::fail;
+use crate::guard::Checking;
 
 /// Names drivers for the loader. Some loaders cut it apart in place, which a child would inherit.
 const DRIVER_LIST: &str = "OCL_ICD_FILENAMES";
 
 static INSTALLATION: OnceLock<Installation> = OnceLock::new();
 
+/// What the user has chosen for the whole process.
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// Whether drivers may replace the process's signal handlers.
+    pub allows_driver_signals: bool,
+    /// The quirks that are forced on or off.
+    pub quirks: Overrides,
+    /// How closely launches are watched.
+    pub checking: Checking,
+}
+
 #[derive(Default)]
 struct Installation {
+    settings: Settings,
     platforms: Vec<Arc<Platform>>,
     devices: Vec<Arc<Device>>,
     /// The status that listing the platforms failed with.
@@ -32,14 +45,22 @@ struct Installation {
     driver_list: Option<OsString>,
 }
 
-/// Loads the drivers, unless that has been done. With `guard_signals`, they are kept from
-/// replacing the process's signal handlers.
-pub fn load_drivers(guard_signals: bool, forced: &Overrides) {
-    INSTALLATION.get_or_init(|| discover(guard_signals, forced));
+/// Loads the drivers, unless that has been done.
+pub fn load_drivers(settings: Settings) -> Result<()> {
+    if settings.checking == Checking::Deep && INSTALLATION.get().is_none() {
+        quirks::simulator::take_over()?;
+    }
+    INSTALLATION.get_or_init(|| discover(settings));
+    Ok(())
 }
 
 fn installation() -> &'static Installation {
-    INSTALLATION.get_or_init(|| discover(true, &Overrides::default()))
+    INSTALLATION.get_or_init(|| discover(Settings::default()))
+}
+
+/// Returns the settings that the drivers were loaded with.
+pub(crate) fn settings() -> &'static Settings {
+    &installation().settings
 }
 
 /// Returns every platform, in the loader's order.
@@ -91,15 +112,18 @@ pub fn require_devices() -> Result<()> {
     fail!(Unavailable(code), "{problem}. {}", quirks::installation::advice())
 }
 
-fn discover(guard_signals: bool, forced: &Overrides) -> Installation {
+fn discover(settings: Settings) -> Installation {
     let driver_list = env::var_os(DRIVER_LIST);
     quirks::environment::choose_loader();
-    let load = || list(forced, driver_list.as_deref());
-    let found = if guard_signals { signals::guarding(load) } else { load() };
-    Installation { driver_list, ..found }
+    let load = || list(&settings, driver_list.as_deref());
+    let found = if settings.allows_driver_signals { load() } else { signals::guarding(load) };
+    if found.devices.iter().any(|device| device.quirks.has(Quirk::SingleThreaded)) {
+        driver::serialise_calls();
+    }
+    Installation { settings, driver_list, ..found }
 }
 
-fn list(forced: &Overrides, driver_list: Option<&OsStr>) -> Installation {
+fn list(settings: &Settings, driver_list: Option<&OsStr>) -> Installation {
     let mut found = Installation::default();
     let ids = PlatformId::all().inspect_err(|error| found.failure = Fault::code_of(error));
     for (index, id) in ids.unwrap_or_default().into_iter().enumerate() {
@@ -112,11 +136,11 @@ fn list(forced: &Overrides, driver_list: Option<&OsStr>) -> Installation {
             found.hindrances.extend(quirks::installation::hindrance(&platform.name));
         }
         for (index, id) in ids.into_iter().enumerate() {
-            found.devices.push(Arc::new(Device::describe(&platform, index, id, forced)));
+            found.devices.push(Arc::new(Device::describe(&platform, index, id, &settings.quirks)));
         }
         found.platforms.push(platform);
     }
-    if found.failure != Some(DLOPEN_RUNTIME_LOAD_FAILED) {
+    if found.failure != Some(DLOPEN_RUNTIME_LOAD_FAILED) && settings.checking != Checking::Deep {
         found.hindrances.extend(registration::load_failures(driver_list, found.platforms.len()));
     }
     found

@@ -31,6 +31,7 @@ pub(crate) mod signals;
 pub mod status;
 pub(crate) mod waiting;
 
+pub(crate) use self::call::serialise_calls;
 pub(crate) use self::commands::Blocking;
 pub use self::commands::{Rect, Region};
 pub(crate) use self::context::{Context, Sampler};

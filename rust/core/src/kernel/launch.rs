@@ -13,53 +13,21 @@ use crate::driver::cl::{CL_INVALID_WORK_GROUP_SIZE, CL_OUT_OF_RESOURCES};
 use crate::driver::{self, Submission};
 use crate::error::Fault;
 use crate::fail;
-use crate::program::Space;
-use crate::queue::{After, Event, Queue, WaitList};
+use crate::queue::{Queue, WaitList};
 use crate::scheduler::Unreported;
 
 /// A launch that has passed its checks.
-struct Launch {
+pub(super) struct Launch {
     range: Range,
     /// The objects among the arguments, with their indexes, kept until the driver has the launch.
-    objects: SmallVec<[(usize, Object); 8]>,
+    pub(super) objects: SmallVec<[(usize, Object); 8]>,
     /// The parameters that are sized per work-item, with their bytes for this range.
     sized_now: Vec<(usize, u64)>,
 }
 
 impl LockedKernel<'_> {
-    /// Queues the kernel with the arguments that it has now. An empty range does nothing. This never
-    /// waits, so a caller that launches in a loop must call [`Queue::keep_pace`] now and then.
-    #[inline]
-    pub fn launch(mut self, queue: &Arc<Queue>, range: &Range) -> Result<()> {
-        let Some(launch) = self.prepare(queue, range)? else { return Ok(()) };
-        if queue.accepts(&[])? {
-            self.refresh()?;
-            return queue.enqueue(|submission| self.enqueue(submission, queue.device(), &launch));
-        }
-        queue.submit_later_unobserved(self.outputs(&launch), self.postpone(launch));
-        Ok(())
-    }
-
-    /// Does [`Self::launch`] after the events in `after`, and returns an event.
-    pub fn launch_after(
-        mut self,
-        queue: &Arc<Queue>,
-        range: &Range,
-        after: After,
-    ) -> Result<Arc<Event>> {
-        let (launch, is_accepted) = (self.prepare(queue, range)?, queue.accepts(after)?);
-        match launch {
-            None => Ok(queue.submit_nothing(after)),
-            Some(launch) if is_accepted => {
-                self.refresh()?;
-                queue.submit_now(after, |waits| self.enqueue_with_event(queue, waits, &launch))
-            }
-            Some(launch) => Ok(queue.submit_later(after, self.postpone(launch))),
-        }
-    }
-
     /// Checks all that a driver might crash on or not explain. Returns None if there is nothing to run.
-    fn prepare(&self, queue: &Arc<Queue>, range: &Range) -> Result<Option<Launch>> {
+    pub(super) fn prepare(&self, queue: &Arc<Queue>, range: &Range) -> Result<Option<Launch>> {
         let (signature, device) = (&self.kernel.signature, queue.device());
         if !Arc::ptr_eq(queue.context(), self.kernel.executable.context()) {
             fail!(
@@ -116,17 +84,14 @@ impl LockedKernel<'_> {
     }
 
     /// Returns where the loss of this launch must be reported: with the memory that it could write.
-    fn outputs(&self, launch: &Launch) -> Vec<Arc<Unreported>> {
-        let is_writable = |index: usize| {
-            let parameter = &self.kernel.signature.parameters[index];
-            !parameter.is_const && parameter.space != Space::Constant
-        };
-        let writable = launch.objects.iter().filter(|(index, _)| is_writable(*index));
+    pub(super) fn outputs(&self, launch: &Launch) -> Vec<Arc<Unreported>> {
+        let parameters = &self.kernel.signature.parameters;
+        let writable = launch.objects.iter().filter(|(index, _)| parameters[*index].is_writable());
         writable.filter_map(|(_, object)| Some(object.allocation()?.unreported.clone())).collect()
     }
 
     /// Returns the launch as a command for later, with the arguments that the kernel has now.
-    fn postpone(
+    pub(super) fn postpone(
         self,
         launch: Launch,
     ) -> impl FnOnce(&Queue, WaitList) -> Result<Arc<driver::Event>> + use<> {
@@ -141,7 +106,7 @@ impl LockedKernel<'_> {
 
     /// Gives the driver the kernel's own arguments again, if a held launch has replaced them.
     #[inline]
-    fn refresh(&mut self) -> Result<()> {
+    pub(super) fn refresh(&mut self) -> Result<()> {
         if self.state.is_stale {
             self.send_all(&self.state.arguments)?;
             self.state.is_stale = false;
@@ -150,14 +115,14 @@ impl LockedKernel<'_> {
     }
 
     /// The caller holds a [`Launch`], which keeps the objects among `arguments` alive.
-    fn send_all(&self, arguments: &[Remembered]) -> Result<()> {
+    pub(super) fn send_all(&self, arguments: &[Remembered]) -> Result<()> {
         let send = |(index, each): (usize, &Remembered)| {
             each.recall(|argument| self.send(index, argument))
         };
         arguments.iter().enumerate().filter_map(send).collect()
     }
 
-    fn enqueue_with_event(
+    pub(super) fn enqueue_with_event(
         &self,
         queue: &Queue,
         waits: WaitList,
@@ -169,7 +134,12 @@ impl LockedKernel<'_> {
     }
 
     #[inline]
-    fn enqueue(&self, submission: Submission, device: &Device, launch: &Launch) -> Result<()> {
+    pub(super) fn enqueue(
+        &self,
+        submission: Submission,
+        device: &Device,
+        launch: &Launch,
+    ) -> Result<()> {
         for &(index, bytes) in &launch.sized_now {
             self.send(index, Argument::Local(bytes))?;
         }

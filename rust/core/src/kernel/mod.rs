@@ -10,9 +10,12 @@
 //! [signature](Kernel::signature), because only the caller knows what the value was meant to be.
 
 mod argument;
+mod checked;
 mod launch;
 mod limits;
+mod mistake;
 mod range;
+mod submit;
 mod unpadded;
 
 use std::sync::Arc;

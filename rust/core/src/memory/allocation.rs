@@ -36,6 +36,8 @@ pub(super) struct Storage {
     pub(super) host_block: Weak<HostBlock>,
     /// Its share of the device, unless another binding made it.
     pub(super) claim: Option<Claim>,
+    /// What kernels may do with it, if it is a buffer that CLU made.
+    pub(super) access: Access,
 }
 
 /// A buffer's or an image's memory.
@@ -99,6 +101,14 @@ impl Allocation {
     /// Returns the driver's object, for a command on a range that isn't empty.
     pub(super) fn memory(&self) -> Result<&Memory> {
         self.handle().context("a command was made for an empty buffer")
+    }
+
+    pub(super) fn size(&self) -> u64 {
+        self.size
+    }
+
+    pub(super) fn access(&self) -> Access {
+        self.storage.access
     }
 
     pub(super) fn host_block(&self) -> Option<Arc<HostBlock>> {
@@ -181,7 +191,7 @@ impl Drop for Allocation {
         let slices = std::mem::take(self.kept_slices.get_mut());
         let is_freed_early = self.home.driver.device.quirks.has(Quirk::EarlyDestructors);
         if self.size >= NEGLIGIBLE_SIZE || !slices.is_empty() || is_freed_early {
-            let Storage { memory, claim, host_block } = std::mem::take(&mut self.storage);
+            let Storage { memory, claim, host_block, .. } = std::mem::take(&mut self.storage);
             let mut queues = self.other_queues.driver_queues();
             queues.push(self.home.driver.clone());
             // A tuple is dropped from first to last.

@@ -15,6 +15,7 @@ use crate::context::Context;
 use crate::driver::Memory;
 use crate::driver::cl::{CL_MEM_CONTEXT, CL_MEM_OBJECT_BUFFER, CL_MEM_SIZE, CL_MEM_TYPE};
 use crate::fail;
+use crate::guard::Term;
 use crate::queue::Queue;
 
 /// What a new buffer starts with.
@@ -48,8 +49,9 @@ impl Buffer {
         Allocation::with_claim(home, size, |claim| {
             // The claim has shown that the size fits.
             let (context, size, flags) = (home.context(), size as usize, access.memory_flags());
-            let whole =
-                |storage| Self::whole(home, size, Storage { claim: Some(claim), ..storage });
+            let whole = |storage| {
+                Self::whole(home, size, Storage { claim: Some(claim), access, ..storage })
+            };
             if size == 0 {
                 return Ok(whole(Storage::default()));
             }
@@ -170,6 +172,23 @@ impl Buffer {
         }
     }
 
+    /// Returns where it lies in its allocation.
+    pub(crate) fn range(&self) -> Range<usize> {
+        self.range.clone()
+    }
+
+    /// Returns the memory that commands use for a buffer that isn't empty, and its offset there.
+    pub(super) fn place(&self) -> Result<(&Memory, usize)> {
+        Ok((self.allocation.memory()?, self.range.start))
+    }
+
+    /// Returns whether the two share a byte. A wrapped buffer may, with an allocation of its own.
+    pub(crate) fn overlaps(&self, other: &Self) -> bool {
+        let address = |buffer: &Self| buffer.allocation.handle().map(Memory::address);
+        address(self) == address(other)
+            && self.range.start.max(other.range.start) < self.range.end.min(other.range.end)
+    }
+
     /// Checks that `queue` may be given work on these bytes, notes that it is, and returns where
     /// they lie in the allocation.
     pub(super) fn use_on(
@@ -206,8 +225,10 @@ fn host_storage(
     if !context.is_on_host() || context.require_version(110, "").is_err() {
         return Ok(None);
     }
-    let alignment = context.devices().iter().map(|device| device.base_alignment).max();
-    let block = Arc::new(HostBlock::zeroed(size, alignment.unwrap_or(1))?);
+    let block = Arc::new(match HostBlock::fenced(context, size, Term::Buffer) {
+        Some(fenced) => fenced,
+        None => HostBlock::zeroed(size, context.base_alignment())?,
+    });
     if let Contents::Copy(host) = contents {
         // SAFETY: the block is new, so nothing else can see it.
         host.exchange(Direction::ToDevice, 0, unsafe { &mut *block.bytes() })?;
@@ -217,7 +238,7 @@ fn host_storage(
         let memory = Memory::buffer_over(context.handle(), flags, block.bytes())?;
         let is_kept = memory.keep_until_destroyed(Tenancy(block.clone())).is_ok();
         let host_block = Arc::downgrade(&block);
-        Ok(is_kept.then_some(Storage { memory: Some(memory), host_block, claim: None }))
+        Ok(is_kept.then_some(Storage { memory: Some(memory), host_block, ..Storage::default() }))
     }
 }
 

@@ -12,8 +12,13 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 
+use crate::context::Context;
 use crate::driver::cl::CL_OUT_OF_HOST_MEMORY;
 use crate::fail;
+use crate::guard::{Fenced, Term};
+
+/// The size of the largest vector, which every block is aligned to at least.
+const MIN_ALIGNMENT: usize = 128;
 
 static IN_USE: AtomicUsize = AtomicUsize::new(0);
 
@@ -59,10 +64,14 @@ impl Drop for WriteOff {
 
 /// Aligned memory that starts as zeros.
 pub(super) struct HostBlock {
-    allocation: NonNull<u8>,
-    layout: Layout,
+    source: Source,
     bytes: *mut [u8],
     footprint: Footprint,
+}
+
+enum Source {
+    Heap(NonNull<u8>, Layout),
+    Fenced(Fenced),
 }
 
 // SAFETY: the memory belongs to no thread.
@@ -73,7 +82,7 @@ unsafe impl Sync for HostBlock {}
 impl HostBlock {
     /// Allocates `size` bytes at a multiple of `alignment`, and of the largest vector's size.
     pub(super) fn zeroed(size: usize, alignment: usize) -> Result<Self> {
-        let alignment = alignment.max(128).next_power_of_two();
+        let alignment = alignment.max(MIN_ALIGNMENT).next_power_of_two();
         // Aligning by hand leaves this to `calloc`, which needn't touch a large block's pages.
         let layout = Layout::array::<u8>(size.saturating_add(alignment))?;
         // SAFETY: the layout's size is not 0.
@@ -82,7 +91,20 @@ impl HostBlock {
         };
         let start = allocation.as_ptr().map_addr(|address| address.next_multiple_of(alignment));
         let bytes = ptr::slice_from_raw_parts_mut(start, size);
-        Ok(Self { allocation, layout, bytes, footprint: Footprint::new(layout.size()) })
+        let footprint = Footprint::new(layout.size());
+        Ok(Self { source: Source::Heap(allocation, layout), bytes, footprint })
+    }
+
+    /// Allocates `size` bytes between fences, if `context` has a use for those and there is room.
+    pub(super) fn fenced(context: &Context, size: usize, term: Term) -> Option<Self> {
+        let alignment = context.base_alignment().max(MIN_ALIGNMENT).next_power_of_two();
+        let fenced = context.can_fence().then(|| Fenced::zeroed(size, alignment, term))??;
+        let bytes = fenced.bytes();
+        Some(Self { source: Source::Fenced(fenced), bytes, footprint: Footprint::new(size) })
+    }
+
+    pub(super) fn fences(&self) -> Option<&Fenced> {
+        if let Source::Fenced(fenced) = &self.source { Some(fenced) } else { None }
     }
 
     /// Returns the memory, which is valid until the block is dropped.
@@ -102,20 +124,22 @@ impl HostBlock {
             (self.bytes.addr() + self.bytes.len()).saturating_sub(start.addr()) / page * page;
         // SAFETY: the pages are inside the block, and read as zeros afterwards.
         if size > 0 && unsafe { libc::madvise(start.cast(), size, libc::MADV_DONTNEED) } == 0 {
-            self.footprint.shrink_to(self.layout.size() - size + size / TABLE_SHARE);
+            self.footprint.shrink_to(self.bytes.len() - size + size / TABLE_SHARE);
         }
     }
 
     /// On other systems the pages stay until the block is dropped.
     #[cfg(not(target_os = "linux"))]
     pub(super) fn discard(&self) {
-        self.footprint.shrink_to(self.layout.size());
+        self.footprint.shrink_to(self.bytes.len());
     }
 }
 
 impl Drop for HostBlock {
     fn drop(&mut self) {
-        // SAFETY: this is what `zeroed` allocated.
-        unsafe { alloc::dealloc(self.allocation.as_ptr(), self.layout) };
+        if let Source::Heap(allocation, layout) = self.source {
+            // SAFETY: this is what `zeroed` allocated.
+            unsafe { alloc::dealloc(allocation.as_ptr(), layout) };
+        }
     }
 }

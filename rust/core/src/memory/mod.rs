@@ -11,6 +11,8 @@
 //!
 //! Blocking commands run on an allocation's *home queue*, after the work that any queue has on it.
 //! Asynchronous ones are methods of the queue, in [`commands`]. Both check everything at once.
+//!
+//! In checked mode, a [`Watch`] finds what a launch does outside a buffer.
 
 mod allocation;
 mod buffer;
@@ -24,9 +26,11 @@ mod rect;
 mod sampler;
 mod slices;
 mod staging;
+mod stand_in;
 #[cfg(test)]
 mod tests;
 mod transfer;
+mod watch;
 
 pub(crate) use self::allocation::Allocation;
 pub use self::buffer::{Buffer, Contents};
@@ -36,13 +40,15 @@ pub use self::image::{Image, ImageFormat};
 pub use self::mapping::Mapping;
 pub use self::pinned::PinnedMemory;
 pub use self::sampler::Sampler;
+pub(crate) use self::watch::{Misuse, Usage, Watch};
 use crate::driver::cl::{CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
 pub use crate::driver::{Rect, Region};
 
 /// What may be done with memory: by kernels with a buffer, or by the host with a mapping.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Access {
     /// Reading and writing.
+    #[default]
     ReadWrite,
     /// Reading alone.
     ReadOnly,

@@ -52,7 +52,7 @@ impl<'a> Transfer<'a> {
 
     /// Does the transfer, and returns once every queue can see its effect.
     pub(super) fn run(self, host: &mut dyn HostMemory) -> Result<()> {
-        let size = host.size();
+        let (size, _unchecked) = (host.size(), self.allocation.context().hold_off_checks());
         if size == 0 {
             Ok(())
         } else if let Some(bytes) = host.fixed().filter(|bytes| goes_straight(self.queue, *bytes)) {

@@ -92,9 +92,11 @@ impl Cache {
 /// Returns the name of an entry's file. `text` has every header in it.
 fn key(device: &Device, target: &Target, text: &str) -> String {
     let added = environment::added_build_options();
+    // An entry also holds what the compiler said of types, which checked mode asks more about.
     let settings = format!(
-        "{} {:?} {:?} {added:?}\n",
+        "{} with layouts {:?} {:?} {:?} {added:?}\n",
         env!("CARGO_PKG_VERSION"),
+        target.context.checking,
         Compiler::of(device),
         target.options
     );

@@ -7,26 +7,9 @@ use std::fmt;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+use super::types::{Layout, Type};
 use crate::driver::Kernel;
 use crate::driver::cl::*;
-
-/// OpenCL C's scalar types, with their sizes in bytes.
-pub(crate) const SCALARS: [(&str, usize); 11] = [
-    ("char", 1),
-    ("uchar", 1),
-    ("short", 2),
-    ("ushort", 2),
-    ("int", 4),
-    ("uint", 4),
-    ("long", 8),
-    ("ulong", 8),
-    ("half", 2),
-    ("float", 4),
-    ("double", 8),
-];
-
-/// The widths that a number can have; 1 is a scalar.
-pub(crate) const LANES: [usize; 6] = [1, 2, 3, 4, 8, 16];
 
 /// Where a parameter lives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,75 +27,6 @@ pub enum Space {
     Unknown,
 }
 
-/// The type of a value, or the type that a pointer points to, with typedefs resolved.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Type {
-    /// A scalar or a vector.
-    Number {
-        /// One of OpenCL C's scalar type names.
-        scalar: String,
-        /// 1 for a scalar.
-        lanes: usize,
-    },
-    /// A struct or union passed by value.
-    Struct {
-        /// Its `sizeof`.
-        size: usize,
-    },
-    /// Any of the image types.
-    Image,
-    /// `sampler_t`.
-    Sampler,
-    /// A pipe or a device-side queue.
-    Unsupported,
-    /// `void`, a struct behind a pointer, or a name that no compiler could be asked about.
-    Unknown,
-}
-
-impl Type {
-    /// Returns the built-in type called `name`, however the driver spells it.
-    pub(crate) fn named(name: &str) -> Option<Self> {
-        let name = name.trim_end_matches(['*', ' ']);
-        let is_qualifier = |word: &&str| {
-            ["const", "volatile", "restrict", "global", "constant", "local", "private"]
-                .contains(&word.trim_start_matches("__"))
-        };
-        let words: Vec<_> = name.split_whitespace().filter(|word| !is_qualifier(word)).collect();
-        let canonical = match words[..] {
-            ["void"] => return Some(Self::Unknown),
-            ["sampler_t"] => return Some(Self::Sampler),
-            ["queue_t"] => return Some(Self::Unsupported),
-            ["unsigned"] => "uint".to_owned(),
-            ["signed"] => "int".to_owned(),
-            ["unsigned", base] | ["unsigned", base, "int"] => format!("u{base}"),
-            ["signed", base] | [base @ ("short" | "long"), "int"] | [base] => base.to_owned(),
-            _ => return None,
-        };
-        let scalar = canonical.trim_end_matches(|c: char| c.is_ascii_digit());
-        let lanes = match &canonical[scalar.len()..] {
-            "" => 1,
-            digits => *LANES[1..].iter().find(|lanes| lanes.to_string() == digits)?,
-        };
-        SCALARS
-            .iter()
-            .any(|(known, _)| *known == scalar)
-            .then(|| Self::Number { scalar: scalar.to_owned(), lanes })
-    }
-
-    /// Returns its `sizeof`, where that is known. A vector of three is as large as one of four.
-    pub fn size(&self) -> Option<usize> {
-        match self {
-            Self::Number { scalar, lanes } => SCALARS
-                .iter()
-                .find(|(name, _)| name == scalar)
-                .map(|(_, size)| size * lanes.next_power_of_two()),
-            Self::Struct { size } => Some(*size),
-            _ => None,
-        }
-    }
-}
-
 /// One parameter of a kernel.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Parameter {
@@ -126,6 +40,9 @@ pub struct Parameter {
     pub is_const: bool,
     /// What `type_name` stands for.
     pub resolved: Type,
+    /// The struct that it holds or points to, if the compiler could be asked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub layout: Option<Layout>,
 }
 
 impl Parameter {
@@ -151,7 +68,8 @@ impl Parameter {
             None => Type::Unknown,
         };
         let is_const = space == Space::Global && qualifiers & CL_KERNEL_ARG_TYPE_CONST != 0;
-        Ok(Self { name: info(CL_KERNEL_ARG_NAME)?.text(), type_name, space, is_const, resolved })
+        let name = info(CL_KERNEL_ARG_NAME)?.text();
+        Ok(Self { name, type_name, space, is_const, resolved, layout: None })
     }
 
     fn undescribed() -> Self {
@@ -161,21 +79,31 @@ impl Parameter {
             space: Space::Unknown,
             is_const: false,
             resolved: Type::Unknown,
+            layout: None,
         }
     }
 
-    /// Whether only the compiler knows what it takes. A pointer to a struct takes any buffer, and
-    /// `local` memory has no type to check.
-    pub(crate) fn needs_probe(&self) -> bool {
-        let is_record =
-            self.type_name.starts_with("struct ") || self.type_name.starts_with("union ");
+    /// Returns whether a kernel may write to the memory that it is given here.
+    pub(crate) fn is_writable(&self) -> bool {
+        !self.is_const && self.space != Space::Constant
+    }
+
+    /// Returns the `sizeof` of what it holds or points to, where that is known.
+    pub fn element_size(&self) -> Option<usize> {
+        let size = self.resolved.size().or(self.layout.as_ref().map(|layout| layout.size));
+        size.filter(|size| *size > 0)
+    }
+
+    /// Whether only the compiler knows what it takes. The type of `local` memory matters only
+    /// where launches are checked.
+    pub(crate) fn needs_probe(&self, is_checked: bool) -> bool {
+        let is_built_in = Type::named(&self.type_name).is_some();
         self.resolved == Type::Unknown
             && match self.space {
                 Space::Private => true,
-                Space::Global | Space::Constant => {
-                    !is_record && Type::named(&self.type_name).is_none()
-                }
-                Space::Local | Space::Unknown => false,
+                Space::Global | Space::Constant => !is_built_in,
+                Space::Local => is_checked && !is_built_in,
+                Space::Unknown => false,
             }
     }
 }
@@ -236,52 +164,5 @@ impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let parameters: Vec<_> = self.parameters.iter().map(Parameter::to_string).collect();
         write!(f, "{}({})", self.name, parameters.join(", "))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn built_in_types_are_known_in_any_spelling() {
-        for (name, scalar, lanes) in [
-            ("float", "float", 1),
-            ("float4*", "float", 4),
-            ("unsigned", "uint", 1),
-            ("unsigned char *", "uchar", 1),
-            ("signed char", "char", 1),
-            ("unsigned long int", "ulong", 1),
-            ("short int", "short", 1),
-            ("__global const ushort16*", "ushort", 16),
-        ] {
-            assert_eq!(
-                Type::named(name),
-                Some(Type::Number { scalar: scalar.into(), lanes }),
-                "{name}"
-            );
-        }
-    }
-
-    #[test]
-    fn names_that_only_resemble_built_in_types_are_not() {
-        for name in [
-            "float5",
-            "float1",
-            "float04",
-            "myfloat",
-            "int_pair",
-            "struct float4x4",
-            "uint32_t",
-            "struct int",
-            "",
-        ] {
-            assert_eq!(Type::named(name), None, "{name}");
-        }
-    }
-
-    #[test]
-    fn three_lanes_take_the_room_of_four() {
-        assert_eq!(Type::named("double3").unwrap().size(), Some(32));
     }
 }

@@ -63,6 +63,7 @@ impl Queue {
         waits: WaitList,
         command: impl FnOnce(Submission) -> Result<()>,
     ) -> Result<Arc<driver::Event>> {
+        let _unchecked = self.context.hold_off_checks();
         let event = Arc::new(self.driver.submit_with_event(waits, command)?);
         if self.throttle.count() {
             self.throttle.add_checkpoint(event.clone());

@@ -26,15 +26,21 @@ pub struct Times {
 pub(crate) struct Failure {
     pub(crate) code: i32,
     pub(crate) message: Arc<str>,
+    /// Whether the command is a kernel that ran to its end, and was found to have made a mistake.
+    pub(crate) is_mistake: bool,
 }
 
 impl Failure {
     pub(crate) fn cancelled(message: impl Into<Arc<str>>) -> Self {
-        Self { code: CANCELLED, message: message.into() }
+        Self { code: CANCELLED, message: message.into(), is_mistake: false }
     }
 
     pub(crate) fn to_error(&self) -> anyhow::Error {
-        Fault::Driver { code: self.code, message: self.message.to_string() }.into()
+        let message = self.message.to_string();
+        match self.is_mistake {
+            true => Fault::Mistake(message).into(),
+            false => Fault::Driver { code: self.code, message }.into(),
+        }
     }
 }
 
@@ -43,6 +49,7 @@ impl From<anyhow::Error> for Failure {
         Self {
             code: Fault::code_of(&error).unwrap_or(CANCELLED),
             message: format!("{error:#}").into(),
+            is_mistake: matches!(error.downcast_ref(), Some(Fault::Mistake(_))),
         }
     }
 }

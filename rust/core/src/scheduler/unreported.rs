@@ -73,7 +73,8 @@ impl Unreported {
         }
         self.has_any.store(!lost.is_empty(), Release);
         match first {
-            Some(Failure { code, message }) => {
+            Some(failure) if failure.is_mistake => Err(failure.to_error()),
+            Some(Failure { code, message, .. }) => {
                 fail!(Driver(code), "an earlier launch didn't run: {message}")
             }
             None => Ok(()),

@@ -68,6 +68,13 @@ pub(super) fn lines(mut text: &str) -> impl Iterator<Item = Line<'_>> {
 }
 
 impl Line<'_> {
+    /// Returns its text as one line, without comments.
+    pub(super) fn code(&self) -> String {
+        let mut code = Vec::new();
+        scan(self.text.as_bytes(), &mut code);
+        String::from_utf8_lossy(&code).into_owned()
+    }
+
     /// Returns the number of the physical line after it.
     pub(super) fn next_number(&self) -> usize {
         self.number + self.text.bytes().filter(|byte| *byte == b'\n').count()

@@ -4,7 +4,7 @@
 //! [`Source`] is one decoded file. [`expand`] joins sources and their headers into a [`Unit`], one
 //! text with `#line` marks, which is all that the driver sees and so also all that a cached binary
 //! depends on. [`diagnostic`] then turns the compiler's log back into the user's files and lines.
-//! Nothing here calls OpenCL.
+//! [`structs`] finds the members that the compiler can be asked about. Nothing here calls OpenCL.
 
 pub(crate) mod diagnostic;
 mod directive;
@@ -13,6 +13,8 @@ mod folders;
 mod options;
 mod search;
 pub(crate) mod spirv;
+pub(crate) mod structs;
+pub(crate) mod tokens;
 mod words;
 
 use std::collections::HashMap;

@@ -95,7 +95,9 @@ fn throw_new(env: &mut JNIEnv, error: &Error) -> Result<()> {
                 logs.iter().map(|(device, log)| format!("{device}:\n{log}")).collect();
             BuildException { message, code, log: sections.join("\n\n") }.to_object(env)
         }
-        Some(Fault::Driver { .. }) | None => Exception { message, code }.to_object(env),
+        Some(Fault::Driver { .. } | Fault::Mistake(_)) | None => {
+            Exception { message, code }.to_object(env)
+        }
     };
     Ok(env.throw(JThrowable::from(exception?))?)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use clu_core::device::Device;
 use clu_core::kernel::Kernel;
-use clu_core::program::{Parameter, Space, Type};
+use clu_core::program::{Member, Parameter, Space, Type};
 use clu_jni_macros::{native, to_java};
 use jni::JNIEnv;
 
@@ -36,22 +36,54 @@ struct JavaParameter {
     base: BaseType,
     lanes: u32,
     size: u32,
+    is_struct: bool,
+    members: Vec<JavaMember>,
+}
+
+#[to_java("internal/StructMember")]
+struct JavaMember {
+    path: String,
+    offset: u64,
+    size: u64,
+    base: BaseType,
+    lanes: u32,
+    element_size: u64,
+}
+
+impl From<&Member> for JavaMember {
+    fn from(Member { path, offset, size, element }: &Member) -> Self {
+        let (base, lanes) = base_and_lanes(element);
+        let element_size = element.size().unwrap_or(*size) as u64;
+        Self {
+            path: path.clone(),
+            offset: *offset as u64,
+            size: *size as u64,
+            base,
+            lanes,
+            element_size,
+        }
+    }
+}
+
+fn base_and_lanes(known: &Type) -> (BaseType, u32) {
+    match known {
+        Type::Number { scalar, lanes } => {
+            let mut known = BaseType::VARIANTS.iter();
+            let found = known.find(|(_, name)| name.eq_ignore_ascii_case(scalar));
+            (found.map_or(BaseType::Unknown, |(base, _)| *base), *lanes as u32)
+        }
+        Type::Struct { .. } => (BaseType::Struct, 1),
+        Type::Image => (BaseType::Image, 1),
+        Type::Sampler => (BaseType::Sampler, 1),
+        Type::Unsupported => (BaseType::Unsupported, 1),
+        Type::Unknown => (BaseType::Unknown, 1),
+    }
 }
 
 impl From<&Parameter> for JavaParameter {
     fn from(parameter: &Parameter) -> Self {
-        let (base, lanes) = match &parameter.resolved {
-            Type::Number { scalar, lanes } => {
-                let mut known = BaseType::VARIANTS.iter();
-                let found = known.find(|(_, name)| name.eq_ignore_ascii_case(scalar));
-                (found.map_or(BaseType::Unknown, |(base, _)| *base), *lanes as u32)
-            }
-            Type::Struct { .. } => (BaseType::Struct, 1),
-            Type::Image => (BaseType::Image, 1),
-            Type::Sampler => (BaseType::Sampler, 1),
-            Type::Unsupported => (BaseType::Unsupported, 1),
-            Type::Unknown => (BaseType::Unknown, 1),
-        };
+        let (base, lanes) = base_and_lanes(&parameter.resolved);
+        let members = parameter.layout.iter().flat_map(|layout| &layout.members);
         Self {
             name: parameter.name.clone(),
             type_name: parameter.type_name.clone(),
@@ -59,7 +91,9 @@ impl From<&Parameter> for JavaParameter {
             space: parameter.space,
             base,
             lanes,
-            size: parameter.resolved.size().unwrap_or(0) as u32,
+            size: parameter.element_size().unwrap_or(0) as u32,
+            is_struct: base == BaseType::Struct || parameter.layout.is_some(),
+            members: members.map(Into::into).collect(),
         }
     }
 }

@@ -1,12 +1,16 @@
 //! Natives of `NativeLibrary`, `ExitHook` and `Collector`: the library's own life in the process.
 
 use anyhow::{Context as _, Result};
-use clu_core::device::discovery;
+use clu_core::device::discovery::{self, Settings};
+use clu_core::guard::Checking;
 use clu_core::{exit, memory};
 use clu_jni_macros::native;
 use jni::JNIEnv;
 
+use crate::bridge::objects::java_enum;
 use crate::bridge::{array, handle, logger, manifest};
+
+java_enum!(Checking = "internal/Checking" { Off, Bounds, Deep });
 
 #[native("internal.NativeLibrary")]
 fn native_version() -> Result<String> {
@@ -14,13 +18,17 @@ fn native_version() -> Result<String> {
 }
 
 #[native("internal.NativeLibrary")]
-fn start(env: &mut JNIEnv, guard_signals: bool, forced_quirks: Option<String>) -> Result<()> {
-    let forced = forced_quirks.unwrap_or_default().parse().context("can't use clu.quirks")?;
+fn start(
+    env: &mut JNIEnv,
+    guard_signals: bool,
+    forced_quirks: Option<String>,
+    checking: Checking,
+) -> Result<()> {
+    let quirks = forced_quirks.unwrap_or_default().parse().context("can't use clu.quirks")?;
     logger::install(env)?;
     handle::bind(env)?;
     array::probe(env)?;
-    discovery::load_drivers(guard_signals, &forced);
-    Ok(())
+    discovery::load_drivers(Settings { allows_driver_signals: !guard_signals, quirks, checking })
 }
 
 #[native("internal.NativeLibrary")]

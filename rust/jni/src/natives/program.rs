@@ -90,7 +90,7 @@ fn instantiate(program: Arc<Program>, name: String) -> Result<Arc<Kernel>> {
 }
 
 #[native("CLProgram")]
-fn kernel_names(program: Arc<Program>) -> Result<Vec<String>> {
+fn list_kernels(program: Arc<Program>) -> Result<Vec<String>> {
     program.executable()?.kernel_names()
 }
 

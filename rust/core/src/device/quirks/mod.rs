@@ -11,10 +11,12 @@ mod building;
 mod cut_files;
 mod driver_cache;
 pub(crate) mod environment;
+mod findings;
 pub(crate) mod installation;
 mod linker;
 mod logs;
 mod names;
+pub(crate) mod simulator;
 
 use std::env;
 use std::str::FromStr;
@@ -97,6 +99,8 @@ quirks! {
          refuse their kernels for GPUs. POCL_PREGION_VALUE_REMAT=0 cures it.",
     Simulated = "simulated":
         "The device is a slow simulator that calls itself a GPU, so any other is preferred.",
+    SingleThreaded = "single-threaded":
+        "The driver crashes if two threads call it at once, so CLU makes one call at a time.",
     UndescribedEmptyKernels = "undescribed-empty-kernels":
         "Asked to describe a kernel that has no parameters, the compiler fails. So such a program \
          is built again without descriptions.",
@@ -144,7 +148,7 @@ impl Quirks {
         } else if platform_name == "Intel(R) OpenCL" {
             Self::of("Intel's runtime", &[]).set(KernelsOnWaiters, is_cpu)
         } else if platform_name == "Oclgrind" {
-            Self::of("Oclgrind", &[IgnoredLineMarks, Simulated])
+            Self::of("Oclgrind", &[IgnoredLineMarks, Simulated, SingleThreaded])
         } else {
             Self::of("this driver", &[])
         }

@@ -16,7 +16,9 @@ final class ArgumentAdvice {
   }
 
   private static String describe(@Nullable Object value) {
-    if (value == null
+    if (value instanceof CLLocal local && local.type != CLType.BYTE) {
+      return "CLLocal of " + local.bytes / local.type.getSize() + " " + local.type;
+    } else if (value == null
         || value instanceof CLBuffer
         || value instanceof CLLocal
         || value instanceof CLImage) {
@@ -32,6 +34,10 @@ final class ArgumentAdvice {
   }
 
   private static String advise(CLParameter parameter, @Nullable Object value) {
+    StructLayout record = recordIn(parameter, value);
+    if (record != null && !parameter.takes(record)) {
+      return new StructComparison(parameter, record).explain();
+    }
     return switch (ArgumentRule.of(parameter)) {
       case INTEGER -> adviseInteger(parameter.base, value);
       case FLOAT, HALF ->
@@ -41,19 +47,27 @@ final class ArgumentAdvice {
       case DOUBLE -> "pass a double";
       case VECTOR -> "pass an array of " + parameter.lanes + " " + elementName(parameter) + "s";
       case STRUCT ->
-          "pass a record or an array of numbers that is "
-              + parameter.size
-              + " bytes long"
-              + (value instanceof Record
-                  ? "; this one is " + StructLayout.of(value.getClass())
-                  : "");
+          "pass a record or an array of numbers that is " + parameter.size + " bytes long";
       case IMAGE -> "pass a CLImage of that kind";
       case SAMPLER -> "pass a CLSampler";
       case POINTER -> advisePointer(parameter, value);
-      case LOCAL -> "it is local memory, so pass CLLocal.of(type, count) or CLLocal.bytes(size)";
+      case LOCAL ->
+          value instanceof CLLocal
+              ? "pass CLLocal.of(CLType." + parameter.elements + ", count)"
+              : "it is local memory, so pass CLLocal.of(type, count) or CLLocal.bytes(size)";
       case ANY_VALUE -> "pass a number or a short array of numbers";
       case ANYTHING -> "pass a number, a short array of numbers, a CLBuffer or a CLLocal";
       case NOTHING -> "CLU can't pass a value of this type";
+    };
+  }
+
+  /** Returns the record that {@code value} holds, if it is of the kind that the parameter takes. */
+  private static @Nullable StructLayout recordIn(CLParameter parameter, @Nullable Object value) {
+    return switch (ArgumentRule.of(parameter)) {
+      case STRUCT -> value instanceof Record ? StructLayout.of(value.getClass()) : null;
+      case POINTER -> value instanceof CLBuffer<?> buffer ? buffer.getType().struct : null;
+      case LOCAL -> value instanceof CLLocal local ? local.type.struct : null;
+      default -> null;
     };
   }
 

@@ -1,6 +1,7 @@
 package dev.clu;
 
 import dev.clu.internal.BaseType;
+import dev.clu.internal.Checking;
 import dev.clu.internal.PackedArguments;
 import dev.clu.internal.PrimitiveArrays;
 import java.lang.reflect.Array;
@@ -67,18 +68,18 @@ enum ArgumentRule {
       case DOUBLE -> packDouble(value, packed);
       case HALF -> packHalf(value, packed);
       case VECTOR -> isVector(parameter, value) && packArray(value, parameter.size, packed);
-      case STRUCT -> packStruct(value, parameter.size, packed);
+      case STRUCT -> packStruct(parameter, value, parameter.size, packed);
       case POINTER -> packBuffer(parameter, value, packed);
-      case LOCAL -> packLocal(value, packed);
+      case LOCAL -> packLocal(parameter, value, packed);
       case IMAGE -> packImage(parameter, value, packed);
       case SAMPLER -> packSampler(value, packed);
-      case ANY_VALUE -> packAtJavaWidth(value, packed);
+      case ANY_VALUE -> packAtJavaWidth(parameter, value, packed);
       case ANYTHING ->
           packBuffer(parameter, value, packed)
-              || packLocal(value, packed)
+              || packLocal(parameter, value, packed)
               || packImage(parameter, value, packed)
               || packSampler(value, packed)
-              || packAtJavaWidth(value, packed);
+              || packAtJavaWidth(parameter, value, packed);
       case NOTHING -> false;
     };
   }
@@ -149,12 +150,13 @@ enum ArgumentRule {
     return true;
   }
 
-  private static boolean packStruct(Object value, int size, PackedArguments packed) {
+  private static boolean packStruct(
+      CLParameter parameter, Object value, int size, PackedArguments packed) {
     if (!(value instanceof Record)) {
       return PrimitiveArrays.sizeOf(value) == size && packArray(value, size, packed);
     }
     StructLayout layout = StructLayout.of(value.getClass());
-    if (layout.size() != size) {
+    if (layout.size() != size || !parameter.takes(layout)) {
       return false;
     }
     layout.write(packed.addValue(size), 0, value);
@@ -187,24 +189,32 @@ enum ArgumentRule {
 
   private static boolean suits(CLParameter parameter, CLBuffer<?> buffer) {
     CLType<?> type = buffer.getType();
-    if (parameter.elements == null || type == CLType.BYTE) {
-      return true;
-    } else if (type == parameter.elements) {
+    if (type == parameter.elements && type != CLType.BYTE) {
       // Every number's size is a power of two.
       return ((buffer.getLength() * type.getSize()) & (parameter.size - 1)) == 0;
     }
-    return type == CLType.INT && parameter.elements == CLType.BYTE && parameter.lanes == 4;
+    return pointsTo(parameter, type);
   }
 
-  private static boolean packLocal(Object value, PackedArguments packed) {
-    if (value instanceof CLLocal local) {
+  private static boolean pointsTo(CLParameter parameter, CLType<?> type) {
+    if (parameter.elements == null) {
+      return type.struct == null || parameter.takes(type.struct);
+    }
+    return type == parameter.elements
+        || type == CLType.BYTE
+        || (type == CLType.INT && parameter.pointsToPixels());
+  }
+
+  private static boolean packLocal(CLParameter parameter, Object value, PackedArguments packed) {
+    if (value instanceof CLLocal local && (!Checking.isOn() || pointsTo(parameter, local.type))) {
       packed.addLocal(local.bytes, local.isPerWorkItem);
       return true;
     }
     return false;
   }
 
-  private static boolean packAtJavaWidth(Object value, PackedArguments packed) {
+  private static boolean packAtJavaWidth(
+      CLParameter parameter, Object value, PackedArguments packed) {
     if (integerWidth(value) > 0) {
       packed.addBits(((Number) value).longValue(), integerWidth(value));
       return true;
@@ -214,7 +224,7 @@ enum ArgumentRule {
       return packFloat(value, packed) || packDouble(value, packed);
     } else if (value instanceof Record) {
       int size = StructLayout.of(value.getClass()).size();
-      return size <= MAX_UNTYPED_SIZE && packStruct(value, size, packed);
+      return size <= MAX_UNTYPED_SIZE && packStruct(parameter, value, size, packed);
     }
     long size = PrimitiveArrays.sizeOf(value);
     return size > 0

@@ -100,6 +100,12 @@ final class Arguments {
         .collect(Collectors.joining(", ", kernelName + "(", ")"));
   }
 
+  /** Returns how messages refer to an argument: {@code scale(float a): argument 0 'a'}. */
+  String nameOf(int index) {
+    String name = parameters[index].getName();
+    return this + ": argument " + index + (name.isEmpty() ? "" : " '" + name + "'");
+  }
+
   private void requireCount(@Nullable Object[] values) {
     if (values.length != parameters.length) {
       String noun = parameters.length == 1 ? " argument" : " arguments";
@@ -111,9 +117,8 @@ final class Arguments {
   private void pack(int index, @Nullable Object value) {
     CLParameter parameter = parameters[index];
     if (!rules[index].pack(parameter, value, packed)) {
-      String name = parameter.getName().isEmpty() ? "" : " '" + parameter.getName() + "'";
       throw new IllegalArgumentException(
-          this + ": argument " + index + name + " " + ArgumentAdvice.explain(parameter, value));
+          nameOf(index) + " " + ArgumentAdvice.explain(parameter, value));
     }
   }
 

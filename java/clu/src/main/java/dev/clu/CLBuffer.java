@@ -43,18 +43,18 @@ public final class CLBuffer<A> implements AutoCloseable {
   static <A> CLBuffer<A> zeroed(CLCommandQueue home, CLType<A> type, long length, CLAccess access) {
     long size = type.bytesIn(length);
     long id = Allocations.withRoom(() -> createZeroed(home.handle, size, access));
-    return new CLBuffer<>(home.getContext().owner, new Handle(id), type, length);
+    return new CLBuffer<>(home.getContext().owner, new Handle(id, CLBuffer.class), type, length);
   }
 
   static <A> CLBuffer<A> copyOf(CLCommandQueue home, CLType<A> type, A array) {
     int length = type.lengthOf(requireNonNull(array, "array"));
     long size = type.bytesIn(length);
     long id = Allocations.withRoom(() -> createCopy(home.handle, array, type.getSize(), size));
-    return new CLBuffer<>(home.getContext().owner, new Handle(id), type, length);
+    return new CLBuffer<>(home.getContext().owner, new Handle(id, CLBuffer.class), type, length);
   }
 
   static <A> CLBuffer<A> wrap(CLCommandQueue home, long clMem, CLType<A> type) {
-    Handle handle = new Handle(retain(home.handle, clMem));
+    Handle handle = new Handle(retain(home.handle, clMem), CLBuffer.class);
     try (CLBuffer<byte[]> bytes =
         new CLBuffer<>(home.getContext().owner, handle, CLType.BYTE, sizeOf(handle))) {
       return bytes.as(type);
@@ -203,7 +203,7 @@ public final class CLBuffer<A> implements AutoCloseable {
   public CLBuffer<A> slice(long offset, long count) {
     HostSpan.checkRange(offset, count, length, "a buffer");
     long id = createSlice(handle, type.bytesIn(offset), type.bytesIn(count));
-    return new CLBuffer<>(clu, new Handle(id), type, count);
+    return new CLBuffer<>(clu, new Handle(id, CLBuffer.class), type, count);
   }
 
   /**
@@ -223,7 +223,10 @@ public final class CLBuffer<A> implements AutoCloseable {
               + " bytes");
     }
     return new CLBuffer<>(
-        clu, new Handle(createSlice(handle, 0, size)), other, size / other.getSize());
+        clu,
+        new Handle(createSlice(handle, 0, size), CLBuffer.class),
+        other,
+        size / other.getSize());
   }
 
   /**
@@ -269,7 +272,7 @@ public final class CLBuffer<A> implements AutoCloseable {
   /** Runs a command after all work on this buffer, on the queue that carries its blocking ones. */
   private void runAndWait(Function<Handle, CLEvent> command) {
     waitForQueuedWork(handle);
-    Handle queue = new Handle(homeQueue(handle));
+    Handle queue = new Handle(homeQueue(handle), CLCommandQueue.class);
     try (CLEvent event = command.apply(queue)) {
       event.await();
     } finally {

@@ -50,10 +50,15 @@ public final class CLCommandQueue implements AutoCloseable {
   CLCommandQueue(CLContext context, CLDevice device, boolean isBorrowed, List<Option> options) {
     boolean profiling = CLU.PROFILING || options.contains(Option.PROFILING);
     boolean outOfOrder = options.contains(Option.OUT_OF_ORDER);
-    handle = new Handle(create(context.handle, device.handle, profiling, outOfOrder));
+    handle =
+        new Handle(
+            create(context.handle, device.handle, profiling, outOfOrder), CLCommandQueue.class);
     this.context = context;
     this.device = device;
     this.isBorrowed = isBorrowed;
+    if (isBorrowed) {
+      handle.allowLeak();
+    }
   }
 
   /** Returns the context that it belongs to. */
@@ -68,7 +73,7 @@ public final class CLCommandQueue implements AutoCloseable {
 
   /**
    * Queues {@code kernel} over {@code range}, and returns without waiting for it unless the device
-   * has fallen thousands of launches behind. An empty range does nothing.
+   * has fallen thousands of launches behind, or this is checked mode. An empty range does nothing.
    *
    * <p>Setting the arguments and launching is one atomic step, so threads can share a kernel.
    *
@@ -76,6 +81,7 @@ public final class CLCommandQueue implements AutoCloseable {
    * @throws IllegalArgumentException if an argument doesn't suit its parameter, or the range or the
    *     local memory passes a limit
    * @throws IllegalStateException if an argument was never set, or has been closed
+   * @throws CLException in checked mode, {@code -Dclu.check=true}, if the kernel made a mistake
    */
   public void launch(CLKernel kernel, CLRange range, @Nullable Object @Nullable ... args) {
     submit(kernel, range, null, Arguments.orOneNull(args));

@@ -16,7 +16,7 @@ public final class CLContext implements AutoCloseable {
   CLContext(CLU owner, List<CLDevice> devices, long[] properties) {
     this.owner = owner;
     this.devices = List.copyOf(devices);
-    handle = new Handle(open(CLDevice.handles(devices), properties));
+    handle = new Handle(open(CLDevice.handles(devices), properties), CLU.class);
   }
 
   /** Returns its devices; the first is the default queue's. */

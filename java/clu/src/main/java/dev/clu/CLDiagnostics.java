@@ -1,12 +1,15 @@
 package dev.clu;
 
+import dev.clu.internal.Handle;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.ResourceBundle;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts OpenCL status codes into words, for code that also calls OpenCL by other means.
+ * Puts OpenCL status codes into words, for code that also calls OpenCL by other means, and tells
+ * checked mode what is no leak.
  *
  * <p>Any thread may call these. Those that take a status throw {@link CLUnavailableException} if
  * the native library can't be loaded.
@@ -63,6 +66,41 @@ public final class CLDiagnostics {
     if (messages != null) {
       appendMessage(messages, bundle.getString(key), args);
     }
+  }
+
+  /**
+   * Keeps checked mode from reporting that {@code object} was never closed. This is for what is
+   * meant to last as long as the process, or is left to the garbage collector on purpose.
+   *
+   * @param object a CLU, or a queue, buffer, image, sampler, program, kernel or event
+   * @return {@code object}
+   * @throws IllegalArgumentException if it is none of those
+   */
+  public static <T extends AutoCloseable> T allowLeak(T object) {
+    handleOf(Objects.requireNonNull(object, "object")).allowLeak();
+    return object;
+  }
+
+  private static Handle handleOf(AutoCloseable object) {
+    if (object instanceof CLU clu) {
+      return clu.getContext().handle;
+    } else if (object instanceof CLCommandQueue queue) {
+      return queue.handle;
+    } else if (object instanceof CLBuffer<?> buffer) {
+      return buffer.handle;
+    } else if (object instanceof CLImage image) {
+      return image.handle;
+    } else if (object instanceof CLSampler sampler) {
+      return sampler.handle;
+    } else if (object instanceof CLProgram program) {
+      return program.handle;
+    } else if (object instanceof CLKernel kernel) {
+      return kernel.handle;
+    } else if (object instanceof CLEvent event) {
+      return event.handle;
+    }
+    throw new IllegalArgumentException(
+        "a leak of a " + object.getClass().getName() + " can't be allowed");
   }
 
   private static native String name(int code);

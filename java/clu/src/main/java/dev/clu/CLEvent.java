@@ -22,7 +22,7 @@ public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
   final Handle handle;
 
   CLEvent(long id) {
-    handle = new Handle(id);
+    handle = new Handle(id, CLEvent.class);
   }
 
   static Handle[] handles(CLEvent[] events) {

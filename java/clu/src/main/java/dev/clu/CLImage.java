@@ -63,7 +63,8 @@ public final class CLImage implements AutoCloseable {
             Allocations.withRoom(
                 () ->
                     createZeroed(
-                        home.handle, kind.code, order, type, pixelSize, width, height, depth)));
+                        home.handle, kind.code, order, type, pixelSize, width, height, depth)),
+            CLImage.class);
   }
 
   static List<CLImageFormat> formats(CLContext context, Kind kind, CLAccess access) {

@@ -26,7 +26,7 @@ public final class CLKernel implements AutoCloseable {
   private final String name;
 
   CLKernel(long id, String name) {
-    handle = new Handle(id);
+    handle = new Handle(id, CLKernel.class);
     this.name = name;
     arguments = new Arguments(handle, name, parameters(handle));
   }

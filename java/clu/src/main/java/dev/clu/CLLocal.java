@@ -12,27 +12,34 @@ public final class CLLocal {
   final long bytes;
   final boolean isPerWorkItem;
 
-  private CLLocal(long bytes, boolean isPerWorkItem) {
+  /** The type that its size was given in, which checked mode compares with the parameter's. */
+  final CLType<?> type;
+
+  private CLLocal(long bytes, boolean isPerWorkItem, CLType<?> type) {
     if (bytes < 0) {
       throw new IllegalArgumentException("local memory can't be " + bytes + " bytes");
     }
     this.bytes = bytes;
     this.isPerWorkItem = isPerWorkItem;
+    this.type = type;
   }
 
-  /** Returns room for {@code count} elements of {@code type} in each work-group. */
+  /**
+   * Returns room for {@code count} elements of {@code type} in each work-group. Checked mode
+   * refuses it for a pointer to another type.
+   */
   public static CLLocal of(CLType<?> type, long count) {
-    return bytes(type.bytesIn(count));
+    return new CLLocal(type.bytesIn(count), false, type);
   }
 
   /** Returns {@code bytes} for each work-group. */
   public static CLLocal bytes(long bytes) {
-    return new CLLocal(bytes, false);
+    return new CLLocal(bytes, false, CLType.BYTE);
   }
 
   /** Returns {@code bytes} for each work-item of a group. The launch must have a local size. */
   public static CLLocal perWorkItem(long bytes) {
-    return new CLLocal(bytes, true);
+    return new CLLocal(bytes, true, CLType.BYTE);
   }
 
   @Override

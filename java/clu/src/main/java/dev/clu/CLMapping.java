@@ -27,7 +27,9 @@ public final class CLMapping implements AutoCloseable {
     this.access = access;
     memory =
         new NativeMemory(
-            Allocations.withRoom(() -> open(buffer, offset, size, access)), (int) size);
+            Allocations.withRoom(() -> open(buffer, offset, size, access)),
+            (int) size,
+            CLMapping.class);
   }
 
   /**
@@ -49,6 +51,7 @@ public final class CLMapping implements AutoCloseable {
   @Override
   public synchronized void close() {
     if (memory != null) {
+      memory.handle().allowLeak();
       try {
         unmap(memory.handle());
       } finally {

@@ -1,6 +1,8 @@
 package dev.clu;
 
 import dev.clu.internal.BaseType;
+import dev.clu.internal.StructMember;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One parameter of a kernel, as the driver describes it. Immutable. */
@@ -30,10 +32,19 @@ public final class CLParameter {
   /** The {@code sizeof} of what it holds or points to; 0 if that is unknown. */
   final int size;
 
+  /** Whether it is known to hold or point to a struct or a union. */
+  final boolean isStruct;
+
+  /** The members of that, as far as they are known. */
+  final List<StructMember> members;
+
   private final String name;
   private final String typeName;
   private final String declaration;
   private final AddressSpace space;
+
+  /** The record that was last found to fit, which spares each launch the comparison. */
+  private volatile @Nullable StructLayout fitting;
 
   /** Called by the native library. */
   CLParameter(
@@ -43,7 +54,9 @@ public final class CLParameter {
       AddressSpace space,
       BaseType base,
       int lanes,
-      int size) {
+      int size,
+      boolean isStruct,
+      StructMember[] members) {
     this.name = name;
     this.typeName = typeName;
     this.declaration = declaration;
@@ -52,6 +65,30 @@ public final class CLParameter {
     this.elements = CLType.holding(this.base);
     this.lanes = lanes;
     this.size = size;
+    this.isStruct = isStruct;
+    this.members = List.of(members);
+  }
+
+  /** Returns whether {@code record} has the layout of its struct, or no struct is known. */
+  @SuppressWarnings("ReferenceEquality") // Each record has one layout.
+  boolean takes(StructLayout record) {
+    if (!isStruct || record == fitting) {
+      return true;
+    } else if (new StructComparison(this, record).difference() != null) {
+      return false;
+    }
+    fitting = record;
+    return true;
+  }
+
+  /** Returns whether its elements are {@code char4} or {@code uchar4}, which an int can hold. */
+  boolean pointsToPixels() {
+    return base.size == 1 && lanes == 4;
+  }
+
+  /** Returns the name of the type that it holds or points to. */
+  String elementName() {
+    return typeName.replace("*", "").strip();
   }
 
   /** Returns its name; empty if the program keeps no signatures. */

@@ -17,7 +17,9 @@ public final class CLPinnedMemory implements AutoCloseable {
   private @Nullable NativeMemory memory;
 
   CLPinnedMemory(CLCommandQueue queue, int size) {
-    memory = new NativeMemory(Allocations.withRoom(() -> allocate(queue.handle, size)), size);
+    memory =
+        new NativeMemory(
+            Allocations.withRoom(() -> allocate(queue.handle, size)), size, CLPinnedMemory.class);
   }
 
   /**
@@ -40,6 +42,7 @@ public final class CLPinnedMemory implements AutoCloseable {
   @Override
   public synchronized void close() {
     if (memory != null) {
+      memory.handle().allowLeak();
       discard(memory.handle());
       memory = null;
     }

@@ -32,26 +32,28 @@ public final class CLProgram implements AutoCloseable {
   private record Outcome(BuildStatus status, String log) {}
 
   final Handle handle;
+  final CLContext context;
 
   /** Read again at each build, for their headers; none if the code is already compiled. */
   private final CLSource[] sources;
 
-  private CLProgram(long id, CLSource... sources) {
-    handle = new Handle(id);
+  private CLProgram(CLContext context, long id, CLSource... sources) {
+    this.context = context;
+    handle = new Handle(id, CLProgram.class);
     this.sources = sources;
   }
 
   static CLProgram ofSources(CLContext context, CLSource... sources) {
     CLSource[] copy = List.of(sources).toArray(CLSource[]::new);
-    return new CLProgram(fromSources(context.handle, copy), copy);
+    return new CLProgram(context, fromSources(context.handle, copy), copy);
   }
 
   static CLProgram ofBinary(CLContext context, CLDevice device, ByteBuffer binary) {
-    return new CLProgram(fromBinary(context.handle, device.handle, remaining(binary)));
+    return new CLProgram(context, fromBinary(context.handle, device.handle, remaining(binary)));
   }
 
   static CLProgram ofSpirv(CLContext context, ByteBuffer module) {
-    return new CLProgram(fromSpirv(context.handle, remaining(module)));
+    return new CLProgram(context, fromSpirv(context.handle, remaining(module)));
   }
 
   /** Returns a kernel of the context's one build of {@code source}. */
@@ -101,7 +103,54 @@ public final class CLProgram implements AutoCloseable {
    * @throws IllegalStateException if the program hasn't been built
    */
   public List<CLKernel> createAllKernels() {
-    return Arrays.stream(kernelNames(handle)).map(this::createKernel).toList();
+    return kernelNames().stream().map(this::createKernel).toList();
+  }
+
+  /**
+   * Returns an implementation of the interface {@code type}, whose abstract methods each launch the
+   * kernel of their name:
+   *
+   * <pre>{@code
+   * interface Blas {
+   *   void saxpy(CLRange range, float a, CLBuffer<float[]> x, CLBuffer<float[]> y);
+   * }
+   *
+   * program.bind(Blas.class).saxpy(CLRange.of(n), 2f, x, y);
+   * }</pre>
+   *
+   * <p>A method takes a range, and then the kernel's arguments. It may take a {@link
+   * CLCommandQueue} first, in place of the default one, and may return a {@link CLEvent}. Its name
+   * may have an underscore after the kernel's, for a word that Java reserves.
+   *
+   * <p>The result is thread-safe, and has kernels of its own. A method {@code close()} releases
+   * them; without one, the garbage collector does.
+   *
+   * @throws IllegalArgumentException if a method doesn't fit its kernel; the message lists all such
+   * @throws IllegalStateException if the program hasn't been built
+   */
+  public <T> T bind(Class<T> type) {
+    return BoundKernels.bind(this, requireNonNull(type, "type"));
+  }
+
+  /**
+   * Returns the Java source of an interface for {@link #bind}, with a method for each kernel and a
+   * record for each struct. A struct that no record has the layout of is given as bytes.
+   *
+   * @param name the interface's name; what Java doesn't allow in it is replaced
+   * @throws IllegalStateException if the program hasn't been built
+   */
+  public String getInterfaceSource(String name) {
+    requireNonNull(name, "name");
+    List<CLKernel> kernels = createAllKernels();
+    try {
+      return InterfaceSource.of(name, kernels);
+    } finally {
+      kernels.forEach(CLKernel::close);
+    }
+  }
+
+  List<String> kernelNames() {
+    return List.of(listKernels(handle));
   }
 
   /** Returns its sources as one text, without their headers; empty if it has none. */
@@ -193,7 +242,7 @@ public final class CLProgram implements AutoCloseable {
 
   private static native long instantiate(Handle program, String name);
 
-  private static native String[] kernelNames(Handle program);
+  private static native String[] listKernels(Handle program);
 
   private static native String source(Handle program);
 }

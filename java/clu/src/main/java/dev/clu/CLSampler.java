@@ -46,7 +46,9 @@ public final class CLSampler implements AutoCloseable {
   final Handle handle;
 
   CLSampler(CLContext context, boolean normalised, Addressing addressing, Filter filter) {
-    handle = new Handle(create(context.handle, normalised, addressing.code, filter.code));
+    handle =
+        new Handle(
+            create(context.handle, normalised, addressing.code, filter.code), CLSampler.class);
   }
 
   /** Returns its {@code cl_sampler}, for other bindings. Don't release it. */

@@ -109,6 +109,15 @@ public final class CLType<A> {
     return size;
   }
 
+  /**
+   * Returns the OpenCL C {@code typedef} of a record's struct, after those of the records in it. It
+   * has the record's simple name, and may appear in a program more than once. A name that OpenCL C
+   * reserves, such as {@code local}, gets an underscore after it. For numbers the text is empty.
+   */
+  public String toSource() {
+    return struct == null ? "" : TypedefSource.of(struct);
+  }
+
   long bytesIn(long count) {
     if (count < 0 || count > Long.MAX_VALUE / size) {
       throw new IllegalArgumentException(

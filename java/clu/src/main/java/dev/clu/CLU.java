@@ -103,6 +103,7 @@ public final class CLU implements AutoCloseable {
     if (shared == null) {
       CLU opened = open();
       opened.isShared = true;
+      opened.context.handle.allowLeak();
       shared = opened;
     }
     return shared;
@@ -384,8 +385,8 @@ public final class CLU implements AutoCloseable {
    *   <li>A {@code global} or {@code constant} pointer takes a {@link CLBuffer} of its element type
    *       that holds whole vectors, a byte buffer, or null.
    *   <li>A {@code local} pointer takes a {@link CLLocal}.
-   *   <li>A struct takes a {@linkplain CLType#of record} or an array of its size, and a pointer to
-   *       one takes any buffer.
+   *   <li>A struct takes a {@linkplain CLType#of record} of its layout or an array of its size, and
+   *       a pointer to one takes a buffer of such records or of any numbers.
    *   <li>An image takes a {@link CLImage} of its kind, and a sampler a {@link CLSampler}.
    * </ul>
    *

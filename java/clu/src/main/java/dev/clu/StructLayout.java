@@ -15,7 +15,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A record as a C struct: each field at the next multiple of its alignment. */
@@ -202,13 +201,5 @@ final class StructLayout implements Layout.Struct {
     return e instanceof InvocationTargetException && e.getCause() instanceof RuntimeException own
         ? own
         : new IllegalStateException(e);
-  }
-
-  /** Returns its size and its fields' offsets. */
-  @Override
-  public String toString() {
-    return fields.stream()
-        .map(field -> field.name() + " at " + field.offset())
-        .collect(Collectors.joining(", ", size + " bytes, with ", ""));
   }
 }

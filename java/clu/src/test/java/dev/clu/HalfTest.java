@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clu.internal.BaseType;
 import dev.clu.internal.PackedArguments;
+import dev.clu.internal.StructMember;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Random;
@@ -22,7 +23,15 @@ class HalfTest extends OnDevice {
     // Few drivers compile a half parameter, so this looks at what they would be sent.
     CLParameter half =
         new CLParameter(
-            "h", "half", "half h", CLParameter.AddressSpace.PRIVATE, BaseType.HALF, 1, 2);
+            "h",
+            "half",
+            "half h",
+            CLParameter.AddressSpace.PRIVATE,
+            BaseType.HALF,
+            1,
+            2,
+            false,
+            new StructMember[0]);
     PackedArguments packed = new PackedArguments();
     assertThat(ArgumentRule.of(half).pack(half, 0.1f, packed)).isTrue();
     ByteBuffer bytes = ByteBuffer.wrap(packed.array()).order(ByteOrder.nativeOrder());

@@ -97,8 +97,8 @@ class StructsTest extends OnDevice {
   void aRecordOfAnotherSizeIsRefusedWithItsLayout() {
     assertThatThrownBy(() -> program.createKernel("grow").setArg(0, new Pair(1, 2)))
         .isInstanceOf(IllegalArgumentException.class)
-        .hasMessageEndingWith(
-            "that is 96 bytes long; this one is 8 bytes, with Pair.a at 0, Pair.b at 4");
+        .hasMessageContaining("the record has 8 bytes and the struct 96")
+        .hasMessageContaining("Pair in Java, 8 bytes:");
   }
 
   @Test

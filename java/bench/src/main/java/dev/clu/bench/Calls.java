@@ -11,6 +11,7 @@ import static org.lwjgl.system.MemoryUtil.nmemAlloc;
 import dev.clu.CLBuffer;
 import dev.clu.CLKernel;
 import dev.clu.CLRange;
+import dev.clu.CLSource;
 import dev.clu.CLType;
 import dev.clu.CLU;
 import java.util.Arrays;
@@ -37,6 +38,22 @@ public class Calls extends Bench {
   private static final int SIZE = 64;
   private static final int STREAM = 500;
 
+  /** The kernel as a method. */
+  interface Bound {
+    void k(
+        CLRange range,
+        CLBuffer<?> a,
+        CLBuffer<?> b,
+        CLBuffer<?> c,
+        CLBuffer<?> d,
+        int i,
+        int j,
+        float x,
+        float y);
+  }
+
+  private final Bound bound =
+      clu.createProgram(CLSource.of("k.cl", SOURCE)).build().bind(Bound.class);
   private final CLKernel kernel = clu.createKernelFromString(SOURCE, "k.cl", "k");
   private final CLKernel peersKernel = clu.createKernelFromString(SOURCE, "k.cl", "k");
   private final CLBuffer<?>[] buffers =
@@ -185,6 +202,24 @@ public class Calls extends Bench {
   @OperationsPerInvocation(STREAM)
   public void launchStreamJocl() {
     launchJocl(STREAM);
+  }
+
+  @Benchmark
+  @OperationsPerInvocation(STREAM)
+  public void launchWithArgumentsClu() {
+    for (int i = 0; i < STREAM; i++) {
+      queue.launch(kernel, range, buffers[0], buffers[2], buffers[4], buffers[6], i, -i, 1f, 2f);
+    }
+    queue.finish();
+  }
+
+  @Benchmark
+  @OperationsPerInvocation(STREAM)
+  public void launchWithArgumentsBoundClu() {
+    for (int i = 0; i < STREAM; i++) {
+      bound.k(range, buffers[0], buffers[2], buffers[4], buffers[6], i, -i, 1f, 2f);
+    }
+    queue.finish();
   }
 
   @Benchmark

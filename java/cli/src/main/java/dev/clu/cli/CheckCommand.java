@@ -45,6 +45,9 @@ final class CheckCommand implements Callable<Integer> {
       description = "gpu, cpu, indexes such as 1:0, or part of a name.")
   @Nullable String device;
 
+  @Option(names = "--java", description = "Prints the Java interface that CLProgram.bind takes.")
+  boolean printsInterface;
+
   @Override
   public Integer call() {
     PrintWriter out = spec.commandLine().getOut();
@@ -52,14 +55,10 @@ final class CheckCommand implements Callable<Integer> {
     try (CLU clu = device == null ? CLU.open() : CLU.open(CLDevice.find(device));
         CLProgram program = clu.createProgram(CLSource.file(file)).build(options())) {
       program.getBuildLog(clu.getDevice()).lines().forEach(err::println);
-      List<CLKernel> kernels = program.createAllKernels();
-      if (kernels.isEmpty()) {
-        out.println(file + " compiles, and has no kernels.");
-      }
-      for (CLKernel kernel : kernels) {
-        try (kernel) {
-          CLQuery.info(out, kernel);
-        }
+      if (printsInterface) {
+        program.getInterfaceSource(interfaceName()).lines().forEach(out::println);
+      } else {
+        printKernels(program, out);
       }
       out.flush();
       return ExitCode.OK;
@@ -73,6 +72,29 @@ final class CheckCommand implements Callable<Integer> {
           .forEach(err::println);
       return ExitCode.SOFTWARE;
     }
+  }
+
+  private void printKernels(CLProgram program, PrintWriter out) {
+    List<CLKernel> kernels = program.createAllKernels();
+    if (kernels.isEmpty()) {
+      out.println(file + " compiles, and has no kernels.");
+    }
+    for (CLKernel kernel : kernels) {
+      try (kernel) {
+        CLQuery.info(out, kernel);
+      }
+    }
+  }
+
+  /** Returns {@code BoxBlur} for {@code box-blur.cl}. */
+  private String interfaceName() {
+    String stem = String.valueOf(file.getFileName()).replaceFirst("\\.[^.]*$", "");
+    String name =
+        Stream.of(stem.split("[^\\p{Alnum}]+"))
+            .filter(word -> !word.isEmpty())
+            .map(word -> Character.toUpperCase(word.charAt(0)) + word.substring(1))
+            .collect(Collectors.joining());
+    return name.isEmpty() ? "Kernels" : name;
   }
 
   private String options() {

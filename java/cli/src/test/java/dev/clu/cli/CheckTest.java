@@ -56,6 +56,25 @@ class CheckTest {
   }
 
   @Test
+  void theJavaInterfaceIsNamedAfterTheFile() throws IOException {
+    Path file = folder.resolve("box-blur.cl");
+    Files.writeString(file, "kernel void blur(global const uchar* pixels, uint width) {}");
+    assertThat(Run.clu("check", "--java", file.toString()).out())
+        .isEqualTo(
+            """
+            import dev.clu.CLBuffer;
+            import dev.clu.CLRange;
+
+            public interface BoxBlur extends AutoCloseable {
+              void blur(CLRange range, CLBuffer<byte[]> pixels, int width);
+
+              @Override
+              void close();
+            }
+            """);
+  }
+
+  @Test
   void everyErrorIsInTheFormThatEditorsFollow() throws IOException {
     String file =
         file(

@@ -13,7 +13,7 @@ final class ExitHook {
 
   static synchronized void install() {
     if (hook == null) {
-      hook = new Thread(null, ExitHook::prepareExit, "clu-exit", 0, false);
+      hook = new Thread(null, ExitHook::run, "clu-exit", 0, false);
       hook.setContextClassLoader(null);
       try {
         Runtime.getRuntime().addShutdownHook(hook);
@@ -32,6 +32,13 @@ final class ExitHook {
       }
     } catch (IllegalStateException alreadyShuttingDown) {
       Log.LOGGER.log(System.Logger.Level.DEBUG, "the exit hook is already running");
+    }
+  }
+
+  private static void run() {
+    prepareExit();
+    if (Checking.isOn()) {
+      Leak.reportAtExit();
     }
   }
 

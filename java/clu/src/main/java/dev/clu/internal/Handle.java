@@ -13,22 +13,34 @@ public final class Handle {
   private final long id;
 
   private final Collector.@Nullable Entry entry;
+  private final @Nullable Leak leak;
   private volatile boolean isClosed;
 
-  /** Takes over an id that a native method has just returned. */
-  public Handle(long id) {
+  /** Takes over an id that a native method has just returned, for an object of {@code kind}. */
+  public Handle(long id, Class<?> kind) {
+    Leak suspect = Leak.suspect(kind);
     this.id = id;
-    entry = Collector.register(this, () -> release(id));
+    leak = suspect;
+    entry =
+        Collector.register(
+            this,
+            () -> {
+              release(id);
+              if (suspect != null) {
+                suspect.report();
+              }
+            });
   }
 
-  private Handle(long id, Collector.@Nullable Entry entry) {
+  private Handle(long id) {
     this.id = id;
-    this.entry = entry;
+    entry = null;
+    leak = null;
   }
 
   /** Returns a handle for an object that lasts as long as the process, such as a device. */
   public static Handle permanent(long id) {
-    return new Handle(id, null);
+    return new Handle(id);
   }
 
   /** Returns the id. Whoever passes that on must keep this handle reachable meanwhile. */
@@ -45,9 +57,22 @@ public final class Handle {
 
   /** Releases the object, without waiting for the device. Closing it again does nothing. */
   public void close() {
+    allowLeak();
+    abandon();
+  }
+
+  /** Releases the object as the garbage collector would, which checked mode reports. */
+  void abandon() {
     isClosed = true;
     if (entry != null) {
       entry.release();
+    }
+  }
+
+  /** Keeps checked mode from reporting that the object was never closed. */
+  public void allowLeak() {
+    if (leak != null) {
+      leak.dismiss();
     }
   }
 

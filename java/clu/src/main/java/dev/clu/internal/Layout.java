@@ -20,6 +20,11 @@ public interface Layout {
   /** Returns the value at index {@code at}. */
   Object read(ByteBuffer bytes, int at);
 
+  /** Returns the layout of an array's elements, and otherwise this one. */
+  default Layout element() {
+    return this;
+  }
+
   /** A record. */
   interface Struct extends Layout {
     /** The message for a null in place of a record. */
@@ -28,12 +33,22 @@ public interface Layout {
     /** Returns the record's canonical constructor, made accessible. */
     Constructor<?> constructor();
 
+    /** Returns the record's class. */
+    default Class<?> type() {
+      return constructor().getDeclaringClass();
+    }
+
     /** Returns the record's components, in order. */
     List<Field> fields();
   }
 
   /** A record's component, which lies {@code offset} bytes into the struct. */
   record Field(String name, Method accessor, Layout layout, int offset) {
+    /** Returns its name without the record's. */
+    public String componentName() {
+      return accessor.getName();
+    }
+
     Class<?> type() {
       return accessor.getReturnType();
     }

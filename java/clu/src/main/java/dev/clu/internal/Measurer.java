@@ -36,6 +36,8 @@ public final class Measurer {
         "-XX:-CreateCoredumpOnCrash",
         "-XX:-UsePerfData",
         "-Xmx64m",
+        // Checking would spoil the times.
+        "-Dclu.check=false",
         "--enable-native-access=ALL-UNNAMED");
     for (String name : INHERITED) {
       String value = System.getProperty(name);

@@ -34,6 +34,7 @@ public final class NativeLibrary {
       return;
     }
     boolean guardSignals = Settings.choice("clu.signal.guard", "on", "off").equals("on");
+    Checking checking = Checking.choose();
     requireOwnPackage();
     Properties build = buildProperties();
     if (!loaded) {
@@ -49,7 +50,7 @@ public final class NativeLibrary {
     }
     checkVersion(build.getProperty("version"));
     synchronized (ALL_COPIES) {
-      start(guardSignals, Settings.get("clu.quirks"));
+      start(guardSignals, Settings.get("clu.quirks"), checking);
     }
     started = true;
   }
@@ -128,7 +129,8 @@ public final class NativeLibrary {
 
   private static native String nativeVersion();
 
-  private static native void start(boolean guardSignals, @Nullable String forcedQuirks);
+  private static native void start(
+      boolean guardSignals, @Nullable String forcedQuirks, Checking checking);
 
   /** Returns a line for each thing that the native library assumes about these classes. */
   static native String[] describeBridge();

@@ -12,10 +12,10 @@ public final class NativeMemory {
   private final ByteBuffer bytes;
 
   /** Takes over the id of a mapping or of pinned memory that has {@code size} bytes. */
-  public NativeMemory(long id, int size) {
-    handle = new Handle(id);
+  public NativeMemory(long id, int size, Class<?> kind) {
+    handle = new Handle(id, kind);
     bytes = view(handle, size).order(ByteOrder.nativeOrder());
-    Collector.register(bytes, handle::close);
+    Collector.register(bytes, handle::abandon);
   }
 
   /** Returns the handle of the mapping or the pinned memory, which the caller must not close. */

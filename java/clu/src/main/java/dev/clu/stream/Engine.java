@@ -2,6 +2,7 @@ package dev.clu.stream;
 
 import dev.clu.CLBuffer;
 import dev.clu.CLCache;
+import dev.clu.CLDiagnostics;
 import dev.clu.CLType;
 import dev.clu.CLU;
 import java.util.ArrayDeque;
@@ -68,7 +69,9 @@ final class Engine implements CLCache {
     synchronized (this) {
       status = statuses.pollLast();
     }
-    return status != null ? status : clu.createMem(CLType.BYTE, Status.SIZE);
+    return status != null
+        ? status
+        : CLDiagnostics.allowLeak(clu.createMem(CLType.BYTE, Status.SIZE));
   }
 
   synchronized void giveBack(CLBuffer<byte[]> status) {

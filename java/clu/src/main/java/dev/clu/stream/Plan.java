@@ -1,5 +1,6 @@
 package dev.clu.stream;
 
+import dev.clu.CLDiagnostics;
 import dev.clu.CLKernel;
 import dev.clu.CLProgram;
 import dev.clu.CLSource;
@@ -51,12 +52,12 @@ final class Plan implements AutoCloseable {
 
   private Kernel create(String name) {
     if (program == null) {
-      program = clu.createProgram(CLSource.of("stream.cl", source));
+      program = CLDiagnostics.allowLeak(clu.createProgram(CLSource.of("stream.cl", source)));
     }
     if (kernels.isEmpty()) {
       program.build(tuning.options(), clu.getDevice());
     }
-    CLKernel kernel = program.createKernel(name);
+    CLKernel kernel = CLDiagnostics.allowLeak(program.createKernel(name));
     long most = Math.min(kernel.getMaxWorkGroupSize(clu.getDevice()), 1024);
     return new Kernel(kernel, Integer.highestOneBit((int) most));
   }

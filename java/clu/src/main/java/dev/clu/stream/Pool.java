@@ -1,6 +1,7 @@
 package dev.clu.stream;
 
 import dev.clu.CLBuffer;
+import dev.clu.CLDiagnostics;
 import dev.clu.CLType;
 import dev.clu.CLU;
 import java.util.ArrayDeque;
@@ -54,7 +55,7 @@ final class Pool implements AutoCloseable {
         }
       }
     }
-    return clu.createMem(type, chosen);
+    return CLDiagnostics.allowLeak(clu.createMem(type, chosen));
   }
 
   void giveBack(CLBuffer<?> buffer) {

@@ -14,14 +14,15 @@ import java.util.List;
 import javax.tools.ToolProvider;
 
 /** Compiles a class against the library, and loads it. */
-final class Javac {
+public final class Javac {
   /** The home of JDK 25, which {@code ./dev} finds or installs; null if there is none. */
   static final String RECENT_JDK = System.getenv("CLU_TEST_JDK");
 
   private Javac() {}
 
   /** Compiles into {@code folder}, with the running JDK unless {@code isRecent}. */
-  static void compile(Path folder, String name, String source, boolean isRecent, String... options)
+  public static void compile(
+      Path folder, String name, String source, boolean isRecent, String... options)
       throws IOException, InterruptedException {
     Path file = Files.writeString(Files.createDirectories(folder).resolve(name + ".java"), source);
     List<String> arguments = new ArrayList<>(List.of(options));
@@ -43,7 +44,7 @@ final class Javac {
     assertThat(status).as(log.toString(Charset.defaultCharset())).isZero();
   }
 
-  static URLClassLoader loaderOf(Path folder) throws IOException {
+  public static URLClassLoader loaderOf(Path folder) throws IOException {
     return new URLClassLoader(new URL[] {folder.toUri().toURL()}, Javac.class.getClassLoader());
   }
 }

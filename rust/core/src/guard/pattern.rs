@@ -1,0 +1,86 @@
+//! The bytes that are put on both sides of some memory, to show a write that misses it.
+
+use std::sync::LazyLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::{Stray, Touch};
+
+/// How many patterns are made before one comes again.
+const VARIETY: usize = 4096;
+
+/// Every pattern is a window on these bytes, which lie from 0x90 to 0xAF. Read as a number of any
+/// type they are negative, and as a float they are tiny but not denormal. So adding to one, scaling
+/// it or clamping it changes it, as storing zero does.
+static NOISE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    let mut state = 1u64;
+    let next = |_| {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        0x90 + (state >> 59) as u8
+    };
+    (0..VARIETY + Pattern::MAX_LENGTH).map(next).collect()
+});
+
+/// One pattern. They differ, so that copying one memory's surroundings to another's is noticed.
+#[derive(Clone, Copy)]
+pub(crate) struct Pattern {
+    start: usize,
+}
+
+impl Pattern {
+    /// The most bytes on one side, which is also the largest page of any processor.
+    pub(crate) const MAX_LENGTH: usize = 64 << 10;
+
+    pub(crate) fn next() -> Self {
+        static MADE: AtomicUsize = AtomicUsize::new(0);
+        Self { start: MADE.fetch_add(1, Relaxed) % VARIETY }
+    }
+
+    /// Returns its first `length` bytes.
+    pub(crate) fn bytes(self, length: usize) -> &'static [u8] {
+        &NOISE[self.start..][..length]
+    }
+
+    /// Returns the nearest write to what lies `before` and `after` a memory of `size` bytes. Each
+    /// of the two was filled with the pattern. A write past the end is the likelier cause, and so
+    /// comes first.
+    pub(crate) fn find_write(self, before: &[u8], size: usize, after: &[u8]) -> Option<Stray> {
+        let (old_before, old_after) = (self.bytes(before.len()), self.bytes(after.len()));
+        let differs = |(now, old): (&u8, &u8)| now != old;
+        let offset = if after != old_after {
+            (size + after.iter().zip(old_after).position(differs)?) as isize
+        } else if before != old_before {
+            before.iter().zip(old_before).rposition(differs)? as isize - before.len() as isize
+        } else {
+            return None;
+        };
+        Some(Stray { touch: Touch::Write, offset })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_nearest_changed_byte_is_found_on_either_side() {
+        let pattern = Pattern::next();
+        let (mut before, mut after) = (pattern.bytes(100).to_vec(), pattern.bytes(28).to_vec());
+        let found = |before: &[u8], after: &[u8]| {
+            pattern.find_write(before, 1000, after).map(|stray| stray.offset)
+        };
+        assert_eq!(found(&before, &after), None);
+        (before[10], before[97]) = (0, 0);
+        assert_eq!(found(&before, &after), Some(-3));
+        (after[4], after[20]) = (0, 0);
+        assert_eq!(found(&before, &after), Some(1004));
+    }
+
+    #[test]
+    fn arithmetic_on_a_pattern_changes_it() {
+        for bytes in Pattern::next().bytes(Pattern::MAX_LENGTH).chunks(4) {
+            let number = f32::from_ne_bytes(bytes.try_into().unwrap());
+            assert!(number.is_normal() && number + 1e-6 != number && number.max(0.0) != number);
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Chooses how a launch reaches its queue: now or in its turn, and plain or checked.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::LockedKernel;
+use super::checked::CheckedLaunch;
+use super::launch::Launch;
+use super::range::Range;
+use crate::queue::{After, Event, Queue};
+
+impl LockedKernel<'_> {
+    /// Queues the kernel with the arguments that it has now. An empty range does nothing. Outside
+    /// checked mode this never waits, so a caller that launches in a loop must call
+    /// [`Queue::keep_pace`] now and then.
+    #[inline]
+    pub fn launch(mut self, queue: &Arc<Queue>, range: &Range) -> Result<()> {
+        let Some(launch) = self.prepare(queue, range)? else { return Ok(()) };
+        if queue.context().checks.is_some() {
+            return self.launch_checked(queue, launch);
+        }
+        if queue.accepts(&[])? {
+            self.refresh()?;
+            return queue.enqueue(|submission| self.enqueue(submission, queue.device(), &launch));
+        }
+        queue.submit_later_unobserved(self.outputs(&launch), self.postpone(launch));
+        Ok(())
+    }
+
+    /// Does [`Self::launch`] after the events in `after`, and returns an event.
+    pub fn launch_after(
+        mut self,
+        queue: &Arc<Queue>,
+        range: &Range,
+        after: After,
+    ) -> Result<Arc<Event>> {
+        let (launch, is_accepted) = (self.prepare(queue, range)?, queue.accepts(after)?);
+        match launch {
+            None => Ok(queue.submit_nothing(after)),
+            Some(launch) if queue.context().checks.is_some() => {
+                let checked = CheckedLaunch::new(self, launch);
+                match is_accepted {
+                    true => queue.submit_now(after, |waits| checked.run(queue, waits)),
+                    false => Ok(queue.submit_later(after, move |q, waits| checked.run(q, waits))),
+                }
+            }
+            Some(launch) if is_accepted => {
+                self.refresh()?;
+                queue.submit_now(after, |waits| self.enqueue_with_event(queue, waits, &launch))
+            }
+            Some(launch) => Ok(queue.submit_later(after, self.postpone(launch))),
+        }
+    }
+
+    #[cold]
+    fn launch_checked(self, queue: &Arc<Queue>, launch: Launch) -> Result<()> {
+        let outputs = self.outputs(&launch);
+        let checked = CheckedLaunch::new(self, launch);
+        if queue.accepts(&[])? {
+            return checked.run(queue, &[]).map(drop);
+        }
+        queue.submit_later_unobserved(outputs, move |queue, waits| checked.run(queue, waits));
+        Ok(())
+    }
+}
