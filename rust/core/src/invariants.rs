@@ -10,7 +10,8 @@ use crate::device::version::parse_version;
 use crate::program::Type;
 use crate::program::binary::{self, Binary, Compiler};
 use crate::source::diagnostic::{self, LogDialect};
-use crate::source::{self, Options, Origin, Resources, Source, spirv, structs};
+use crate::source::structs::Structs;
+use crate::source::{self, Options, Origin, Resources, Source, spirv};
 use crate::{files, selection};
 
 /// Headers named `a`, `b` and so on.
@@ -48,7 +49,7 @@ pub fn includes(bytes: &[u8]) {
 /// options survive a second reading.
 pub fn signature(bytes: &[u8]) {
     let text = files::decode(bytes);
-    let found = structs::definitions(&text, ["a", "struct a"].into_iter(), 8);
+    let found = Structs::of(&text).definitions(["a", "struct a"].into_iter(), 8);
     assert!(found.iter().map(|definition| definition.members.len()).sum::<usize>() <= 8);
     let size = Type::named(&text).and_then(|known| known.size());
     assert!(size.is_none_or(|size| size.is_power_of_two() && size <= 128));

@@ -9,7 +9,7 @@ use std::fmt::Write;
 use anyhow::{Context as _, Result};
 
 use super::types::{LANES, Layout, Member, SCALARS, Type};
-use crate::source::structs::{self, Definition};
+use crate::source::structs::{Definition, Structs};
 use crate::source::tokens::{mark_regions, region_macro};
 
 /// The most members that are asked about in one program.
@@ -42,6 +42,7 @@ pub(super) struct Questionnaire<'a> {
     text: &'a str,
     questions: &'a [Question],
     detail: Detail,
+    structs: Structs,
     definitions: Vec<Definition>,
 }
 
@@ -51,11 +52,12 @@ type Measured<'a> = (usize, &'a [[usize; 3]]);
 impl<'a> Questionnaire<'a> {
     pub(super) fn new(text: &'a str, questions: &'a [Question], detail: Detail) -> Self {
         let names = questions.iter().map(|question| question.name.as_str());
+        let structs = Structs::of(text);
         let definitions = match detail {
-            Detail::Members => structs::definitions(text, names, MAX_MEMBERS),
+            Detail::Members => structs.definitions(names, MAX_MEMBERS),
             Detail::Sizes | Detail::Kinds => Vec::new(),
         };
-        Self { text, questions, detail, definitions }
+        Self { text, questions, detail, structs, definitions }
     }
 
     /// Returns the program, followed by what the [expressions](Self::expressions) need.
@@ -112,6 +114,7 @@ impl<'a> Questionnaire<'a> {
             let size = match self.detail {
                 _ if *is_by_value => format!("sizeof({name})"),
                 Detail::Kinds => "0".to_owned(),
+                _ if self.structs.is_incomplete(name) => "0".to_owned(),
                 _ => format!("(__builtin_classify_type(*({name}*)0) / 2 == 6) * sizeof({name})"),
             };
             all.extend([format!("CLU_KIND({name})"), size]);

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::tokens::{self, Token};
 
-/// How deep anonymous structs and unions are followed.
+/// How far anonymous members and chains of typedefs are followed.
 const MAX_NESTING: usize = 8;
 
 /// A struct or a union, under one of its names.
@@ -32,45 +32,65 @@ pub(crate) struct MemberName {
 /// A typedef, or a statement that defines a struct.
 #[derive(Default)]
 struct Declaration {
+    has_body: bool,
     members: Vec<MemberName>,
     /// The names that may be types which it is made of.
     uses: Vec<String>,
 }
 
-/// Every declaration, and for each name those that give it, with the name's region.
+/// A program's declarations, and for each name those that give it, with the name's region.
 #[derive(Default)]
-struct Index {
+pub(crate) struct Structs {
     declarations: Vec<Declaration>,
     by_name: HashMap<String, Vec<(usize, usize)>>,
 }
 
-/// Lists the structs that the types called `roots` may be or contain, the nearest first. The list
-/// ends before it would pass `max_members`.
-pub(crate) fn definitions<'a>(
-    text: &str,
-    roots: impl Iterator<Item = &'a str>,
-    max_members: usize,
-) -> Vec<Definition> {
-    let index = Index::of(text);
-    let mut wanted: VecDeque<_> = roots.collect();
-    let (mut seen_names, mut seen, mut found) = (HashSet::new(), HashSet::new(), Vec::new());
-    let mut room = max_members;
-    while let Some(name) = wanted.pop_front() {
-        let known = index.by_name.get(name).filter(|_| seen_names.insert(name));
-        for &(number, region) in known.into_iter().flatten().filter(|it| seen.insert(it.0)) {
-            let Declaration { members, uses } = &index.declarations[number];
-            wanted.extend(uses.iter().map(String::as_str));
-            if (1..=room).contains(&members.len()) {
-                room -= members.len();
-                found.push(Definition { name: name.to_owned(), region, members: members.clone() });
+impl Structs {
+    /// Lists the structs that the types called `roots` may be or contain, the nearest first. One
+    /// that would take the list past `max_members` is left out.
+    pub(crate) fn definitions<'a>(
+        &'a self,
+        roots: impl Iterator<Item = &'a str>,
+        max_members: usize,
+    ) -> Vec<Definition> {
+        let mut wanted: VecDeque<_> = roots.collect();
+        let (mut seen_names, mut seen, mut found) = (HashSet::new(), HashSet::new(), Vec::new());
+        let mut room = max_members;
+        while let Some(name) = wanted.pop_front() {
+            let known = self.by_name.get(name).filter(|_| seen_names.insert(name));
+            for &(number, region) in known.into_iter().flatten().filter(|it| seen.insert(it.0)) {
+                let Declaration { members, uses, .. } = &self.declarations[number];
+                wanted.extend(uses.iter().map(String::as_str));
+                if (1..=room).contains(&members.len()) {
+                    room -= members.len();
+                    found.push(Definition {
+                        name: name.to_owned(),
+                        region,
+                        members: members.clone(),
+                    });
+                }
             }
         }
+        found
     }
-    found
-}
 
-impl Index {
-    fn of(text: &str) -> Self {
+    /// Returns whether `name` seems to stand for `void`, or for a struct that is never defined.
+    pub(crate) fn is_incomplete<'a>(&'a self, mut name: &'a str) -> bool {
+        for _ in 0..MAX_NESTING {
+            let Some(known) = self.by_name.get(name) else {
+                return name == "void" || name.starts_with("struct ") || name.starts_with("union ");
+            };
+            match &self.declarations[known[0].0] {
+                Declaration { has_body: false, uses, .. } if !uses.is_empty() => {
+                    name = &uses[uses.len() - 1]
+                }
+                _ => break,
+            }
+        }
+        false
+    }
+
+    pub(crate) fn of(text: &str) -> Self {
         let (mut index, mut statement, mut depth) = (Self::default(), Vec::<Token>::new(), 0);
         tokens::read(text, |token| {
             let is_in_typedef = statement.first().is_some_and(|first| first.text == "typedef");
@@ -100,6 +120,7 @@ impl Index {
                 if let Some([keyword, .., tag]) = head(before) {
                     names.push((format!("{} {}", keyword.text, tag.text), tag.region));
                 }
+                declaration.has_body = true;
                 declaration.read_members(body, 0);
                 after
             }
@@ -200,7 +221,7 @@ mod tests {
         let line = |it: &Definition| {
             format!("{}:{}", it.name, it.members.iter().map(member).collect::<String>())
         };
-        definitions(text, [root].into_iter(), 100).iter().map(line).collect()
+        Structs::of(text).definitions([root].into_iter(), 100).iter().map(line).collect()
     }
 
     #[test]
@@ -230,6 +251,17 @@ mod tests {
     fn a_member_knows_the_condition_that_it_is_under() {
         let text = "typedef struct {\nint a;\n#if X\nint b;\n#else\nint c;\n#endif\nint d; } P;";
         assert_eq!(found(text, "P"), ["P: a b@1 c@2 d@3"]);
+    }
+
+    #[test]
+    fn a_type_with_no_body_is_incomplete() {
+        let structs = Structs::of(
+            "typedef void Any; typedef struct Hidden Handle; typedef Handle Alias;
+             typedef struct Late Known; struct Late { int a; }; typedef float real;",
+        );
+        let names = ["Any", "Alias", "struct Hidden", "Known", "real", "MadeByAMacro"];
+        let expected = [true, true, true, false, false, false];
+        assert_eq!(names.map(|name| structs.is_incomplete(name)), expected);
     }
 
     #[test]

@@ -100,7 +100,7 @@ quirks! {
     Simulated = "simulated":
         "The device is a slow simulator that calls itself a GPU, so any other is preferred.",
     SingleThreaded = "single-threaded":
-        "The driver crashes if two threads call it at once, so CLU makes one call at a time.",
+        "The driver isn't safe for two threads at once, so CLU makes one call at a time.",
     UndescribedEmptyKernels = "undescribed-empty-kernels":
         "Asked to describe a kernel that has no parameters, the compiler fails. So such a program \
          is built again without descriptions.",

@@ -115,7 +115,7 @@ public final class CLProgram implements AutoCloseable {
    *   void saxpy(CLRange range, float a, CLBuffer<float[]> x, CLBuffer<float[]> y);
    * }
    *
-   * program.bind(Blas.class).saxpy(CLRange.of(n), 2f, x, y);
+   * program.bind(Blas.class).saxpy(CLRange.of(count), 2f, in, out);
    * }</pre>
    *
    * <p>A method takes a range, and then the kernel's arguments. It may take a {@link

@@ -27,6 +27,7 @@ class ManualTest {
         static class Blur {}
         CLU clu;
         CLCommandQueue queue;
+        CLProgram program;
         CLKernel blur, step;
         CLRange range;
         CLBuffer<float[]> buffer, in, out;
