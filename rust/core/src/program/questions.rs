@@ -115,7 +115,9 @@ impl<'a> Questionnaire<'a> {
                 _ if *is_by_value => format!("sizeof({name})"),
                 Detail::Kinds => "0".to_owned(),
                 _ if self.structs.is_incomplete(name) => "0".to_owned(),
-                _ => format!("(__builtin_classify_type(*({name}*)0) / 2 == 6) * sizeof({name})"),
+                _ => format!(
+                    "(__builtin_classify_type(*(__typeof__({name})*)0) / 2 == 6) * sizeof({name})"
+                ),
             };
             all.extend([format!("CLU_KIND({name})"), size]);
         }

@@ -1,5 +1,7 @@
 package dev.clu;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.clu.internal.Handle;
 import dev.clu.internal.NativeMemory;
 import java.nio.ByteBuffer;
@@ -46,6 +48,12 @@ public final class CLPinnedMemory implements AutoCloseable {
       discard(memory.handle());
       memory = null;
     }
+  }
+
+  /** Returns its bytes, for a caller who won't get this object and so can't close it. */
+  synchronized ByteBuffer leaveToCollector() {
+    requireNonNull(memory).handle().allowLeak();
+    return getBytes();
   }
 
   private static native long allocate(Handle queue, long size);

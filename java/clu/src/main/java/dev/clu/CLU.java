@@ -316,7 +316,7 @@ public final class CLU implements AutoCloseable {
    * @throws CLException if there is no room
    */
   public ByteBuffer createPinnedMemory(int size) {
-    return openPinnedMemory(size).getBytes();
+    return openPinnedMemory(size).leaveToCollector();
   }
 
   /**

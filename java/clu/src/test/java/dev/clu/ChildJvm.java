@@ -26,12 +26,16 @@ final class ChildJvm {
     String exitedWith(int expected) {
       assertThat(output).doesNotContain("A fatal error has been detected", "WARNING in native");
       assertThat(status).as(output).isEqualTo(expected);
-      return output.strip();
+      // Children leave their objects open, which matters only to the tests that ask for checking.
+      return (OnDevice.IS_CHECKED ? output.replaceAll(LEAK_REPORT, "") : output).strip();
     }
   }
 
   /** Whether {@code ./dev stress} is running. */
   static final boolean IS_LONG = System.getenv("CLU_TEST_LONG") != null;
+
+  private static final String LEAK_REPORT =
+      "(.*Leak report\\R)?.* never closed, .*(\\R\tat .*)+\\R";
 
   private final List<String> wrapper = new ArrayList<>();
   private final Path folder;
@@ -90,6 +94,7 @@ final class ChildJvm {
         .env("OPENCL_LAYERS", null)
         .env("OCL_ICD_PLATFORM_SORT", "none")
         .env("CLU_DEVICE", null)
+        .env("CLU_CHECK", null)
         .env("FAKE_PLATFORMS", platforms);
   }
 
@@ -114,6 +119,7 @@ final class ChildJvm {
   ChildJvm onFakeGpu(String personality) {
     return env("OPENCL_LAYERS", System.getProperty("fake.driver"))
         .env("FAKE_GPU", personality)
+        .env("CLU_CHECK", null)
         .env("CLU_DEVICE", null);
   }
 

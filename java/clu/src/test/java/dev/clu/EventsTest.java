@@ -215,6 +215,7 @@ class EventsTest extends OnDevice {
 
   @Test
   void aProfilingQueueGivesTimes() {
+    assumeLaunchesDoNotWait();
     CLCommandQueue timed = clu.createCommandQueue(clu.getDevice(), Option.PROFILING);
     CLKernel slow = clu.createKernelFromString(RuntimeTest.SLOW, "slow.cl", "slow");
     CLBuffer<int[]> two = clu.createMem(new int[2]);

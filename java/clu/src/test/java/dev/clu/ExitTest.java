@@ -82,6 +82,7 @@ class ExitTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void anEndlessKernelHoldsUpTheExitOnlyBriefly(boolean closesInAHook) throws Exception {
+    OnDevice.assumeLaunchesDoNotWait();
     long start = System.nanoTime();
     new ChildJvm(folder, Stuck.class).run(String.valueOf(closesInAHook)).exitedWith(7);
     assertThat((System.nanoTime() - start) / 1e9).isLessThan(40);

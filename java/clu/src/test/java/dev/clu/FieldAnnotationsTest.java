@@ -56,8 +56,8 @@ class FieldAnnotationsTest {
     try (URLClassLoader loader = new URLClassLoader(path, CLVector.class.getClassLoader())) {
       Class<?> body = loader.loadClass("Body");
       assertThat(body.getRecordComponents()[0].getAnnotations()).isEmpty();
-      assertThat(StructLayout.of(body))
-          .hasToString("48 bytes, with Body.position at 0, Body.mass at 16, Body.links at 20");
+      assertThat(CLType.of(body.asSubclass(Record.class)).toSource())
+          .contains("float3 position;\n  float mass;\n  int links[5];");
     }
   }
 }

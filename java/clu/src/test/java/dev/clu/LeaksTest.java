@@ -50,6 +50,7 @@ class LeaksTest {
     static void leakNothing(CLU clu) {
       CLDiagnostics.allowLeak(clu.createMem(CLType.INT, 4));
       clu.openPinnedMemory(64).close();
+      clu.createPinnedMemory(64);
       try (CLProgram program = clu.createProgram(CLSource.of("k.cl", OnDevice.SAXPY)).build();
           CLBuffer<int[]> buffer = clu.createMem(CLType.INT, 4);
           CLList<Integer> list = CLList.of(clu, new int[] {1, 2})) {
@@ -62,7 +63,9 @@ class LeaksTest {
 
   @Test
   void eachPlaceIsReportedOnceWithItsCallers() throws Exception {
-    String output = new ChildJvm(folder, Leaker.class).option("-Dclu.check=true").run().succeeded();
+    ChildJvm.Result result = new ChildJvm(folder, Leaker.class).option("-Dclu.check=true").run();
+    result.succeeded();
+    String output = result.output();
     String[] beforeAndAtExit = output.split("exiting");
     assertThat(beforeAndAtExit[0])
         .containsPattern("a CLBuffer was never closed, and was made(\\R\tat .*)+forgetBuffer")
@@ -77,7 +80,8 @@ class LeaksTest {
   @Test
   @Tag("pocl")
   void nothingIsReportedOutsideCheckedMode() throws Exception {
-    assertThat(new ChildJvm(folder, Leaker.class).option("-Dclu.check=false").run().succeeded())
+    assertThat(new ChildJvm(folder, Leaker.class).option("-Dclu.check=false").run().output())
+        .contains("exiting")
         .doesNotContain("never closed");
   }
 }

@@ -1,6 +1,7 @@
 package dev.clu;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
@@ -13,6 +14,11 @@ import org.junit.jupiter.api.Timeout;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @Timeout(180)
 public abstract class OnDevice {
+  /**
+   * Whether the whole suite is being run in checked mode, to show that it raises no false alarm.
+   */
+  static final boolean IS_CHECKED = "true".equals(System.getenv("CLU_CHECK"));
+
   static final CLRange ONE = CLRange.of(1);
   static final String POCL = "Portable Computing Language";
   public static final String MESA = "rusticl";
@@ -36,6 +42,11 @@ public abstract class OnDevice {
   @AfterAll
   void closeDevice() {
     clu.close();
+  }
+
+  /** Skips a test that needs a launch to return while its kernel still runs. */
+  static void assumeLaunchesDoNotWait() {
+    assumeFalse(IS_CHECKED, "a checked launch waits for its kernel");
   }
 
   /** Returns code that no driver has cached: NVIDIA's cache doesn't keep warnings. */

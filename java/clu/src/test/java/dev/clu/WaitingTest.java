@@ -16,10 +16,15 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One thread's slow or stuck work holds up nobody who doesn't depend on it. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@DisabledIfEnvironmentVariable(
+    named = "CLU_CHECK",
+    matches = "true",
+    disabledReason = "a checked launch waits for its kernel")
 class WaitingTest extends OnDevice {
   private static final Duration LONG = Duration.ofSeconds(2);
   private static final String COUNT = "kernel void count(global int* x) { x[0]++; }";

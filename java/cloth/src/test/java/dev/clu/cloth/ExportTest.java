@@ -226,20 +226,23 @@ class ExportTest {
         .allSatisfy(file -> assertThat(file).content().endsWith(" 16256/16256\n"));
   }
 
-  /** A limit on the size of files fails a write just as a full disk does. */
+  /**
+   * A limit on the size of files fails a write just as a full disk does. The native library must
+   * fit under it.
+   */
   private String runOutOfRoom(String... args) throws Exception {
     List<String> command =
-        new ArrayList<>(List.of("sh", "-c", "ulimit -f 8192 && exec \"$@\"", "sh"));
+        new ArrayList<>(List.of("sh", "-c", "ulimit -f 16384 && exec \"$@\"", "sh"));
     command.addAll(Child.command(Main.class, args));
     return Child.output(Child.start(folder, command), 1);
   }
 
   @Test
   void aFullDiskLeavesAReadableCache() throws Exception {
-    assertThat(runOutOfRoom("drape", "--export", "d.pc2"))
+    assertThat(runOutOfRoom("drape", "--frames", "90", "--export", "d.pc2"))
         .contains("cloth: can't write d.pc2: ")
         .doesNotContain("Exception");
-    assertThat(samples(folder.resolve("d.pc2"))).hasSizeBetween(20, 43);
+    assertThat(samples(folder.resolve("d.pc2"))).hasSizeBetween(41, 86);
   }
 
   @Test
