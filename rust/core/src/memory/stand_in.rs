@@ -78,8 +78,8 @@ impl<'a> StandIn<'a> {
     pub(super) fn inspect(&self) -> Result<Option<Stray>> {
         let size = self.original.size();
         Ok(match &self.guard {
-            // SAFETY: the block is this stand-in's alone, and no kernel runs.
             Guard::Fences(_, block) => {
+                // SAFETY: the block is this stand-in's alone, and no kernel runs.
                 block.fences().and_then(|fenced| unsafe { fenced.inspect() })
             }
             Guard::Margins(margined, pattern) => {

@@ -25,7 +25,8 @@ class BindTest extends OnDevice {
           kernel void weigh(P p, uchar times, float2 shift, local float* tile, global float* out) {
             *out = p.mass * times + shift.y;
           }
-          kernel void import(global Body* range, global union Either* e, global P* p, long n) {}
+          kernel void import(global Body* range, global union Either* e) {}
+          kernel void count(global P* p, long n) {}
           """;
 
   record P(int id, float mass) {}
@@ -59,7 +60,7 @@ class BindTest extends OnDevice {
 
     int sapxy(CLRange range);
 
-    void import_(CLRange range, CLBuffer<?> a, CLBuffer<?> e, CLBuffer<Swapped[]> p, float n);
+    void count(CLRange range, CLBuffer<Swapped[]> p, float n);
   }
 
   private CLProgram program;
