@@ -36,10 +36,8 @@ pub enum Rank {
     Submission,
     /// A context's held commands.
     Scheduler,
-    /// A lock on plain data, under which no other lock is taken but for a call to the driver.
+    /// A lock on plain data, under which no other lock is taken.
     Leaf,
-    /// Every call into a driver that can take only one at a time.
-    SingleCall,
 }
 
 impl Rank {

@@ -1,11 +1,13 @@
 //! What the checked launches of one context share.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use crate::driver::{self, Memory};
 use crate::guard::Pattern;
+use crate::scheduler::Unreported;
 use crate::sync::{Rank, ReadGuard, RwLock, WriteGuard};
 
 /// A larger [`Margined`] buffer is freed after its launch.
@@ -15,21 +17,26 @@ const MAX_SPARE_BYTES: usize = 128 << 20;
 
 /// Gives a checked launch the context to itself. Whatever it then finds is its own doing, and a
 /// copy of a buffer that it works on can't miss another thread's write.
-pub(crate) struct Checks(RwLock<Spares>);
+pub(crate) struct Checks {
+    spares: RwLock<Spares>,
+    /// The failures of held launches that have no event, for when the context is given up.
+    pub(crate) unreported: Arc<Unreported>,
+}
 
 impl Checks {
     pub(super) fn new() -> Self {
-        Self(RwLock::new(Rank::CheckedLaunch, Spares(Vec::new())))
+        let spares = RwLock::new(Rank::CheckedLaunch, Spares(Vec::new()));
+        Self { spares, unreported: Unreported::new() }
     }
 
     /// Holds checked launches off, while some other command is given to the driver.
     pub(super) fn share(&self) -> ReadGuard<'_, Spares> {
-        self.0.read()
+        self.spares.read()
     }
 
     /// Holds off every other command that touches the user's memory.
     pub(crate) fn take(&self) -> WriteGuard<'_, Spares> {
-        self.0.write()
+        self.spares.write()
     }
 }
 

@@ -113,7 +113,8 @@ impl Context {
         }
         let queues = self.queues.living();
         let results: Vec<_> = queues.iter().map(|queue| queue.finish_unless(give_up)).collect();
-        results.into_iter().collect()
+        let mistakes = self.checks.iter().map(|checks| checks.unreported.report_mistakes());
+        results.into_iter().chain(mistakes).collect()
     }
 
     pub(crate) fn handle(&self) -> &driver::Context {

@@ -47,9 +47,8 @@ struct Installation {
 
 /// Loads the drivers, unless that has been done.
 pub fn load_drivers(settings: Settings) -> Result<()> {
-    if settings.checking == Checking::Deep && INSTALLATION.get().is_none() {
-        quirks::simulator::take_over()?;
-    }
+    let is_deep = settings.checking == Checking::Deep && INSTALLATION.get().is_none();
+    let _chosen_loader = is_deep.then(quirks::simulator::take_over).transpose()?;
     INSTALLATION.get_or_init(|| discover(settings));
     Ok(())
 }
@@ -118,7 +117,7 @@ fn discover(settings: Settings) -> Installation {
     let load = || list(&settings, driver_list.as_deref());
     let found = if settings.allows_driver_signals { load() } else { signals::guarding(load) };
     if found.devices.iter().any(|device| device.quirks.has(Quirk::SingleThreaded)) {
-        driver::serialise_calls();
+        driver::one_thread::start();
     }
     Installation { settings, driver_list, ..found }
 }

@@ -1,22 +1,16 @@
 //! The three shapes of an OpenCL call: it returns a status, creates an object, or answers a query.
 
-use std::cell::Cell;
 use std::ffi::c_void;
 use std::ptr;
 use std::sync::LazyLock;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 use cl3::OpenCl;
 
 use super::cl::{CL_SUCCESS, DLOPEN_FUNCTION_NOT_AVAILABLE, DLOPEN_RUNTIME_LOAD_FAILED};
 use super::info::Info;
-use super::status;
+use super::{one_thread, status};
 use crate::error::Fault;
-use crate::sync::{Mutex, Rank};
-
-static ARE_CALLS_SERIAL: AtomicBool = AtomicBool::new(false);
 
 /// Returns the loader's functions, if there is a loader.
 #[inline]
@@ -29,32 +23,12 @@ pub(super) fn loader() -> Option<&'static OpenCl> {
 /// Calls the entry point `name` through `call`, which gives None if the loader lacks it.
 #[inline(always)]
 pub(super) fn invoke(name: &'static str, call: impl FnOnce(&OpenCl) -> Option<i32>) -> Result<()> {
-    let _turn = if ARE_CALLS_SERIAL.load(Relaxed) { wait_for_turn() } else { None };
-    match loader().map(call) {
+    match loader().map(|loader| one_thread::run(|| call(loader))) {
         Some(Some(CL_SUCCESS)) => Ok(()),
         Some(Some(code)) => Err(failure(name, code)),
         Some(None) => Err(failure(name, DLOPEN_FUNCTION_NOT_AVAILABLE)),
         None => Err(failure(name, DLOPEN_RUNTIME_LOAD_FAILED)),
     }
-}
-
-/// Makes every later call wait until no other thread is inside one.
-pub(crate) fn serialise_calls() {
-    ARE_CALLS_SERIAL.store(true, Relaxed);
-}
-
-/// Returns None to a thread that has the turn already, and has been called back by the driver.
-#[cold]
-fn wait_for_turn() -> Option<impl Sized> {
-    static TURN: Mutex<()> = Mutex::new(Rank::SingleCall, ());
-    thread_local!(static HAS_TURN: Cell<bool> = const { Cell::new(false) });
-    struct Mark;
-    impl Drop for Mark {
-        fn drop(&mut self) {
-            HAS_TURN.set(false);
-        }
-    }
-    (!HAS_TURN.replace(true)).then(|| (TURN.lock(), Mark))
 }
 
 /// Returns the error for an entry point that failed with the status `code`.

@@ -24,6 +24,7 @@ mod info;
 mod kernel;
 pub(crate) mod library;
 mod memory;
+pub(crate) mod one_thread;
 mod platform;
 mod program;
 mod queue;
@@ -31,7 +32,6 @@ pub(crate) mod signals;
 pub mod status;
 pub(crate) mod waiting;
 
-pub(crate) use self::call::serialise_calls;
 pub(crate) use self::commands::Blocking;
 pub use self::commands::{Rect, Region};
 pub(crate) use self::context::{Context, Sampler};

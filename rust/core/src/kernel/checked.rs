@@ -46,7 +46,7 @@ impl CheckedLaunch {
                 Watch::begin(each.buffer, self.usage(each, &given), &queue.driver, &mut spares)
             }
         });
-        let watches: Vec<_> = watches.collect();
+        let watches = watches.collect::<Result<Vec<_>>>()?;
 
         let (event, findings) = simulator::observe(|| {
             let event = self.enqueue(queue, waits, given.iter().zip(&watches))?;

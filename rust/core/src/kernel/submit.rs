@@ -55,7 +55,8 @@ impl LockedKernel<'_> {
 
     #[cold]
     fn launch_checked(self, queue: &Arc<Queue>, launch: Launch) -> Result<()> {
-        let outputs = self.outputs(&launch);
+        let mut outputs = self.outputs(&launch);
+        outputs.extend(queue.context().checks.iter().map(|checks| checks.unreported.clone()));
         let checked = CheckedLaunch::new(self, launch);
         if queue.accepts(&[])? {
             return checked.run(queue, &[]).map(drop);

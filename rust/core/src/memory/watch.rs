@@ -13,11 +13,12 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::Access;
+use super::allocation::Allocation;
 use super::buffer::Buffer;
 use super::host_block::HostBlock;
 use super::stand_in::StandIn;
 use crate::context::{DriverQueue, Spares};
-use crate::driver::Memory;
+use crate::driver::{Blocking, Memory};
 use crate::guard::{Checking, Stray};
 
 /// How a launch uses a buffer.
@@ -57,7 +58,7 @@ impl<'a> Watch<'a> {
         usage: Usage,
         queue: &'a DriverQueue,
         spares: &mut Spares,
-    ) -> Self {
+    ) -> Result<Self> {
         let block = buffer.allocation.host_block().filter(|block| block.fences().is_some());
         // SAFETY: the caller's promise, and `needs_stand_in` has checked the version.
         let copy = needs_stand_in(buffer, usage, block.is_some())
@@ -74,10 +75,13 @@ impl<'a> Watch<'a> {
                     .iter()
                     .flat_map(|block| block.fences())
                     .for_each(|each| unsafe { each.arm() });
+                if buffer.allocation.context().checking == Checking::Deep {
+                    declare_initialised(&buffer.allocation, queue)?;
+                }
                 Means::InPlace(block)
             }
         };
-        Self { buffer, may_write: usage.may_write, means }
+        Ok(Self { buffer, may_write: usage.may_write, means })
     }
 
     /// Returns what the kernel must be given in the buffer's place, if anything.
@@ -106,6 +110,17 @@ impl<'a> Watch<'a> {
         }
         copy.retire(spares);
         Ok(misuse)
+    }
+}
+
+/// The simulator takes a buffer for uninitialised except where the host wrote it last, though every
+/// byte of CLU's buffers has a value. So all of it is written again in one command.
+fn declare_initialised(allocation: &Allocation, queue: &DriverQueue) -> Result<()> {
+    let (memory, mut bytes) = (allocation.memory()?, vec![0; allocation.size() as usize]);
+    // SAFETY: the range is the whole allocation, and both commands block.
+    unsafe {
+        queue.run_blocking(|it| it.read_buffer(memory, 0, bytes.as_mut_slice(), Blocking::Yes))?;
+        queue.run(|it| it.write_buffer(memory, 0, bytes.as_slice(), Blocking::Yes))
     }
 }
 

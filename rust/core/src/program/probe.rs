@@ -110,6 +110,7 @@ impl Prober {
     fn ask_for_less(&self, question: &Question) -> Vec<Answer> {
         let ask = |detail| self.ask(slice::from_ref(question), detail);
         let answer = ask(Detail::Sizes)
+            .inspect(|_| log::warn!("records for {} will be checked by size alone", question.name))
             .or_else(|error| if question.is_by_value { Err(error) } else { ask(Detail::Kinds) });
         answer.unwrap_or_else(|error| {
             log::warn!("arguments of the type {} won't be checked: {error:#}", question.name);

@@ -82,6 +82,12 @@ impl<'a> Questionnaire<'a> {
                 let _ = writeln!(text, "#undef {word}");
             }
         }
+        let members = self.definitions.iter().flat_map(|definition| &definition.members);
+        for word in members.flat_map(|member| member.name.split(['.', '['])) {
+            if self.structs.macros.contains(word) {
+                let _ = writeln!(text, "#undef {word}");
+            }
+        }
         text + &self.kind_macro()
     }
 
@@ -178,7 +184,8 @@ impl<'a> Questionnaire<'a> {
             if size > 0 && list.len() < MAX_LISTED {
                 let nested = index_of(kind).map(|index| Type::Struct { size: measured[index].0 });
                 let element = nested.or_else(|| built_in(kind)).unwrap_or(Type::Unknown);
-                let (path, offset) = (format!("{prefix}{}", member.name), start + offset);
+                let (path, offset) =
+                    (prefix.to_owned() + &member.name.replace("[0]", ""), start + offset);
                 list.push(Member { path: path.clone(), offset, size, element });
                 self.list_members(kind, (&(path + "."), offset), measured, list);
             }

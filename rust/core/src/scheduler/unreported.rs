@@ -63,6 +63,12 @@ impl Unreported {
         if self.has_any.load(Acquire) { self.report(false) } else { Ok(()) }
     }
 
+    /// Does [`Self::report_all`] for the launches that ran and made a mistake, and forgets the rest.
+    pub(crate) fn report_mistakes(&self) -> Result<()> {
+        self.lost.lock().retain(|each| each.failure.is_mistake);
+        self.report_all()
+    }
+
     #[cold]
     fn report(&self, includes_others: bool) -> Result<()> {
         let (caller, mut lost, mut first) = (thread::current().id(), self.lost.lock(), None);

@@ -10,6 +10,8 @@ use super::tokens::{self, Token};
 
 /// How far anonymous members and chains of typedefs are followed.
 const MAX_NESTING: usize = 8;
+/// Once a struct has this many members, those of the structs that are defined in it are left out.
+const MAX_EXPANDED: usize = 256;
 
 /// A struct or a union, under one of its names.
 #[derive(Debug, PartialEq)]
@@ -23,6 +25,7 @@ pub(crate) struct Definition {
 /// A member that is neither a bit-field nor declared by a macro.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct MemberName {
+    /// As `offsetof` takes it: `parts[0].x` for a member of a struct that is defined in place.
     pub(crate) name: String,
     pub(crate) region: usize,
     /// How many pairs of square brackets follow the name.
@@ -43,6 +46,8 @@ struct Declaration {
 pub(crate) struct Structs {
     declarations: Vec<Declaration>,
     by_name: HashMap<String, Vec<(usize, usize)>>,
+    /// The macros that the program defines, one of which may hide a member's name further down.
+    pub(crate) macros: HashSet<String>,
 }
 
 impl Structs {
@@ -92,7 +97,7 @@ impl Structs {
 
     pub(crate) fn of(text: &str) -> Self {
         let (mut index, mut statement, mut depth) = (Self::default(), Vec::<Token>::new(), 0);
-        tokens::read(text, |token| {
+        let macros = tokens::read(text, |token| {
             let is_in_typedef = statement.first().is_some_and(|first| first.text == "typedef");
             let is_start = token.text == "typedef" || (is_keyword(&token) && !is_in_typedef);
             if depth == 0 && is_start {
@@ -110,7 +115,7 @@ impl Structs {
                 statement.push(token);
             }
         });
-        index
+        Self { macros, ..index }
     }
 
     fn add(&mut self, statement: &[Token]) {
@@ -121,7 +126,7 @@ impl Structs {
                     names.push((format!("{} {}", keyword.text, tag.text), tag.region));
                 }
                 declaration.has_body = true;
-                declaration.read_members(body, 0);
+                declaration.read_members(body, "", 0);
                 after
             }
             None => statement,
@@ -143,21 +148,27 @@ impl Structs {
 }
 
 impl Declaration {
-    fn read_members(&mut self, body: &[Token], nesting: usize) {
+    fn read_members(&mut self, body: &[Token], prefix: &str, nesting: usize) {
         for member in split_at(body, ";") {
-            let declarators = match split_body(member) {
+            let (inner, declarators) = match split_body(member) {
                 Some(([_keyword], inner, [])) if nesting < MAX_NESTING => {
-                    self.read_members(inner, nesting + 1);
+                    self.read_members(inner, prefix, nesting + 1);
                     continue;
                 }
-                Some((_, _, after)) => after,
+                Some((_, inner, after)) => (inner, after),
                 // A word on its own is a macro.
                 None if member.len() < 2 => continue,
-                None => member,
+                None => (&[][..], member),
             };
-            for (before, name) in split_at(declarators, ",").filter_map(declarator) {
+            for (before, found) in split_at(declarators, ",").filter_map(declarator) {
                 self.note_uses(before);
-                self.members.push(name);
+                let name = format!("{prefix}{}", found.name);
+                let inner_prefix = format!("{name}{}.", "[0]".repeat(found.dimensions));
+                self.members.push(MemberName { name, ..found });
+                let is_pointer = before.iter().any(|token| token.text == "*");
+                if !is_pointer && nesting < MAX_NESTING && self.members.len() < MAX_EXPANDED {
+                    self.read_members(inner, &inner_prefix, nesting + 1);
+                }
             }
         }
     }
@@ -203,7 +214,7 @@ fn declarator(tokens: &[Token]) -> Option<(&[Token], MemberName)> {
     let mut parts = split_at(tokens, "]");
     let mut front = parts.next()?.split(|token| token.text == "[");
     let (name, before) = front.next()?.split_last()?;
-    let is_plain = name.is_name() && before.iter().all(|token| token.text != ":");
+    let is_plain = name.is_name() && !name.is_macro && before.iter().all(|token| token.text != ":");
     let (region, dimensions) = (name.region, parts.count());
     is_plain.then(|| (before, MemberName { name: name.text.clone(), region, dimensions }))
 }
@@ -236,14 +247,17 @@ mod tests {
             typedef struct PACKED Tag {
                 Vec at ALIGN(16);
                 union { int id; uint bits; };
-                struct { int hidden; } inner;
+                struct { int deep; } inner[2];
                 global int* next;
                 FIELDS;
                 FIELD(float, mass);
                 uint flag : 1;
             } __attribute__((aligned(8))) Body;";
-        assert_eq!(found(text, "Body"), ["Body: at id bits inner next", "struct V: x y[][]"]);
-        assert_eq!(found(text, "struct Tag")[0], "struct Tag: at id bits inner next");
+        assert_eq!(
+            found(text, "Body"),
+            ["Body: at id bits inner[] inner[0].deep next", "struct V: x y[][]"]
+        );
+        assert!(found(text, "struct Tag")[0].starts_with("struct Tag: at id"));
         assert_eq!(found(text, "Pointer"), [""; 0]);
     }
 

@@ -13,6 +13,8 @@ pub(super) struct Token {
     pub(super) text: String,
     /// How many conditional directives come before it.
     pub(super) region: usize,
+    /// Whether the program has defined a macro of this name by then.
+    pub(super) is_macro: bool,
 }
 
 impl Token {
@@ -30,18 +32,21 @@ impl Token {
     }
 }
 
-/// Gives `take` each token outside directives, comments, literals and attributes.
-pub(super) fn read(text: &str, mut take: impl FnMut(Token)) {
+/// Gives `take` each token outside directives, comments, literals and attributes. Returns the names
+/// of the macros that the program defines.
+pub(super) fn read(text: &str, mut take: impl FnMut(Token)) -> HashSet<String> {
+    let mut macros = HashSet::new();
     let mut attributes = HashSet::from(["__attribute__".to_owned()]);
     // After an attribute's name, how many of its parentheses are open.
     let (mut region, mut in_attribute) = (0, None);
     for line in directive::lines(text) {
         let code = line.code();
-        if let Directive::Define { name, .. } = &line.directive
-            && (code.contains("__attribute__") || code.trim_end().ends_with(&format!(" {name}")))
-            && !code.contains(['{', ';'])
-        {
-            attributes.insert(name.clone());
+        if let Directive::Define { name, .. } = &line.directive {
+            let is_empty = split(&code).count() == ["#", "define", "NAME"].len();
+            if is_empty || (code.contains("__attribute__") && !code.contains(['{', ';'])) {
+                attributes.insert(name.clone());
+            }
+            macros.insert(name.clone());
         }
         region += usize::from(starts_region(&line.directive));
         for text in split(&code).filter(|_| !code.trim_start().starts_with('#')) {
@@ -51,12 +56,13 @@ pub(super) fn read(text: &str, mut take: impl FnMut(Token)) {
                 (Some(open @ 1..), _) => Some(open - usize::from(text == ")")),
                 _ if attributes.contains(text) => Some(0),
                 _ => {
-                    take(Token { text: text.to_owned(), region });
+                    take(Token { text: text.to_owned(), region, is_macro: macros.contains(text) });
                     None
                 }
             };
         }
     }
+    macros
 }
 
 /// Returns the name of the macro that shows whether the compiler has kept `region`.

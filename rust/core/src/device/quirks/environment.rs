@@ -3,6 +3,9 @@
 use std::env;
 use std::ffi::OsString;
 
+/// Names the OpenCL library to load, in place of the system's loader.
+pub(super) const LOADER: &str = "OPENCL_DYLIB_PATH";
+
 /// Returns the settings that drivers add to every build, which a cached binary depends on.
 pub(crate) fn added_build_options() -> [Option<OsString>; 6] {
     [
@@ -19,7 +22,6 @@ pub(crate) fn added_build_options() -> [Option<OsString>; 6] {
 /// Makes CLU use the OpenCL library that the `oclgrind` command preloads, if it runs under that.
 /// Opening any other loader beside it would mix the two, and crash.
 pub(crate) fn choose_loader() {
-    const LOADER: &str = "OPENCL_DYLIB_PATH";
     let preloaded = env::var("LD_PRELOAD").unwrap_or_default();
     if let Some(library) =
         preloaded.split([':', ' ']).find(|library| library.contains("liboclgrind-rt."))

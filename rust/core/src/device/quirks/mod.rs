@@ -100,7 +100,8 @@ quirks! {
     Simulated = "simulated":
         "The device is a slow simulator that calls itself a GPU, so any other is preferred.",
     SingleThreaded = "single-threaded":
-        "The driver isn't safe for two threads at once, so CLU makes one call at a time.",
+        "The driver can crash on any thread but the one that made its context, so CLU makes all \
+         calls on one.",
     UndescribedEmptyKernels = "undescribed-empty-kernels":
         "Asked to describe a kernel that has no parameters, the compiler fails. So such a program \
          is built again without descriptions.",

@@ -3,6 +3,7 @@
 //! Oclgrind takes its settings from the environment, and writes its findings to a file that each of
 //! its contexts opens anew. That file is a pipe here, so that no context overwrites another's text.
 
+use std::ffi::OsString;
 use std::io::{BufRead, BufReader, PipeReader, PipeWriter, Write};
 use std::path::PathBuf;
 use std::sync::OnceLock;
@@ -11,6 +12,7 @@ use std::{env, io, thread};
 
 use anyhow::Result;
 
+use super::environment::LOADER;
 use super::findings::Findings;
 use crate::driver::cl::CL_PLATFORM_NOT_FOUND_KHR;
 use crate::fail;
@@ -22,8 +24,23 @@ const END_OF_LAUNCH: &str = "-- end of launch --";
 /// The log's two ends. The lock is held for a whole launch, so that the findings are that launch's.
 static LOG: OnceLock<Mutex<(PipeWriter, Receiver<Vec<String>>)>> = OnceLock::new();
 
-/// Makes Oclgrind the only OpenCL library that CLU will load.
-pub(crate) fn take_over() -> Result<()> {
+/// Gives [`LOADER`] its earlier value when dropped, so that child processes keep their drivers.
+pub(crate) struct ChosenLoader(Option<OsString>);
+
+impl Drop for ChosenLoader {
+    fn drop(&mut self) {
+        // SAFETY: as in `take_over`.
+        unsafe {
+            match &self.0 {
+                Some(earlier) => env::set_var(LOADER, earlier),
+                None => env::remove_var(LOADER),
+            }
+        }
+    }
+}
+
+/// Makes Oclgrind the OpenCL library, for a first call that is made while the result lives.
+pub(crate) fn take_over() -> Result<ChosenLoader> {
     let Some(library) = find_library() else {
         fail!(
             Unavailable(CL_PLATFORM_NOT_FOUND_KHR),
@@ -39,10 +56,11 @@ pub(crate) fn take_over() -> Result<()> {
     // The optimiser would move accesses to other lines, remove some, and make code that Oclgrind
     // can't run.
     let options = env::var("OCLGRIND_BUILD_OPTIONS").unwrap_or_default() + " -cl-opt-disable";
+    let chosen = ChosenLoader(env::var_os(LOADER));
     // SAFETY: the variables are the only way to set these. That could race a native thread that
     // reads the environment, which is risked only in this debugging mode.
     unsafe {
-        env::set_var("OPENCL_DYLIB_PATH", library);
+        env::set_var(LOADER, library);
         env::set_var("OCLGRIND_LOG", path);
         env::set_var("OCLGRIND_BUILD_OPTIONS", options);
         env::set_var("OCLGRIND_MAX_ERRORS", i32::MAX.to_string());
@@ -50,7 +68,7 @@ pub(crate) fn take_over() -> Result<()> {
             env::set_var(check, env::var_os(check).unwrap_or("1".into()));
         }
     }
-    Ok(())
+    Ok(chosen)
 }
 
 /// Runs `launch`, which waits for its kernel, and returns what Oclgrind found if that is in use.
@@ -82,12 +100,13 @@ fn find_library() -> Option<PathBuf> {
     places.into_iter().map(|place| prefix.join(place)).find(|library| library.is_file())
 }
 
-#[cfg(unix)]
+/// The path names this process, so that a child which inherits it can't take it for a file of its own.
+#[cfg(target_os = "linux")]
 fn path_of(pipe: &PipeWriter) -> Result<String> {
-    Ok(format!("/dev/fd/{}", std::os::fd::AsRawFd::as_raw_fd(pipe)))
+    Ok(format!("/proc/{}/fd/{}", std::process::id(), std::os::fd::AsRawFd::as_raw_fd(pipe)))
 }
 
-#[cfg(not(unix))]
+#[cfg(not(target_os = "linux"))]
 fn path_of(_pipe: &PipeWriter) -> Result<String> {
-    fail!(Unsupported, "clu.check=deep needs Linux or macOS")
+    fail!(Unsupported, "clu.check=deep needs Linux")
 }

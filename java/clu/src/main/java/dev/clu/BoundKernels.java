@@ -89,7 +89,7 @@ final class BoundKernels implements InvocationHandler {
 
   private void addLaunch(Method method) {
     String name = method.getName();
-    String kernelName = kernelNames.contains(name) ? name : name.replaceFirst("_$", "");
+    String kernelName = kernelNames.contains(name) ? name : name.replaceFirst("_+$", "");
     List<Class<?>> types = List.of(method.getParameterTypes());
     int rangeIndex = types.indexOf(CLCommandQueue.class) == 0 ? 1 : 0;
     boolean hasEvent = method.getReturnType() == CLEvent.class;

@@ -1,5 +1,7 @@
 package dev.clu;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.clu.internal.BaseType;
 import dev.clu.internal.StructMember;
 import java.util.ArrayList;
@@ -33,10 +35,16 @@ final class InterfaceSource {
     List.of("AutoCloseable", "Object", "Override").forEach(source.typeNames::take);
     String own = source.typeNames.take(name);
     Identifiers methodNames = Identifiers.ofJava();
+    // A kernel called new_ must get its name before the one called new is given it.
+    Map<String, String> names = new HashMap<>();
+    kernels.stream()
+        .map(CLKernel::getName)
+        .sorted(Comparator.reverseOrder())
+        .forEach(each -> names.put(each, methodNames.take(each)));
     List<String> methods =
         kernels.stream()
             .sorted(Comparator.comparing(CLKernel::getName))
-            .map(kernel -> source.method(methodNames.take(kernel.getName()), kernel))
+            .map(kernel -> source.method(requireNonNull(names.get(kernel.getName())), kernel))
             .toList();
     List<String> members = new ArrayList<>(source.records);
     members.addAll(methods);

@@ -62,17 +62,25 @@ final class StructComparison {
       return "'%s' is at offset %s in the record and %s in the struct"
           .formatted(path, offset, member.offset());
     }
-    if (member.base() == BaseType.STRUCT
-        && field.layout().element() instanceof StructLayout inner) {
+    if (field.layout().element() instanceof Layout.Struct inner) {
       String difference = differenceIn(inner, path + ".", offset);
-      if (difference != null) {
+      // The padding at the end of one nested struct may be spelled out after it.
+      boolean isOneStruct =
+          CLType.holding(member.base()) == null
+              && member.count() == 1
+              && field.layout() instanceof Layout.Struct;
+      if (difference != null || (isOneStruct && inner.size() <= member.size())) {
         return difference;
       }
     }
+    String sizes =
+        field.layout().size() == member.size()
+            ? ""
+            : " (%s and %s bytes)".formatted(field.layout().size(), member.size());
     return hasType(field.layout(), member)
         ? null
-        : "the record has '%s', but the struct '%s'"
-            .formatted(TypedefSource.declare(field.layout(), path), declare(member));
+        : "the record has '%s', but the struct '%s'%s"
+            .formatted(TypedefSource.declare(field.layout(), path), declare(member), sizes);
   }
 
   /**

@@ -113,6 +113,7 @@ class CheckedModeTest {
         .containsEntry("read-only after", "0.0")
         .containsEntry("held", WROTE.formatted(1000, 1000))
         .containsEntry("held with no event", WROTE.formatted(-1, 1000))
+        .containsEntry("held until closing", WROTE.formatted(-2, 1000))
         .containsEntry("same twice", "ran [3.0, 4.0]")
         .containsEntry("overlap", "ran [3.0, 4.0]")
         .containsEntry("right local", "ran ")

@@ -5,10 +5,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clu.stream.CLList;
 import java.io.File;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -43,8 +46,9 @@ class DeepCheckTest {
       kernel void shift(global int* x) {
         x[get_global_id(0) + 1] = 1;
       }
+      constant int FIVES[4] = {5, 5, 5, 5};
       kernel void right(global int* x) {
-        x[get_global_id(0)] = 5;
+        x[get_global_id(0)] += FIVES[get_global_id(0)];
       }
       """;
 
@@ -60,12 +64,23 @@ class DeepCheckTest {
       }
       CLBuffer<int[]> slice = clu.createMem(CLType.INT, 1024).slice(0, 4);
       Mistakes.attempt("slice", () -> run(program.createKernel("shift"), slice));
+      CLBuffer<int[]> large = clu.createMem(CLType.INT, 1000);
+      Mistakes.attempt(
+          "large, on another thread",
+          () ->
+              CompletableFuture.supplyAsync(() -> run(program.createKernel("right"), large)).get());
+      Mistakes.attempt("inherited", Bugs::loaderOfAChild);
       Mistakes.attempt("threads", () -> IntStream.range(0, 4).parallel().map(Bugs::sum).sum());
     }
 
     private static String run(CLKernel kernel, CLBuffer<int[]> x) {
       CLU.shared().getCommandQueue().launch(kernel, CLRange.of(4).local(4), x);
       return Arrays.toString(x.read());
+    }
+
+    private static String loaderOfAChild() throws IOException {
+      Process child = new ProcessBuilder("sh", "-c", "echo $OPENCL_DYLIB_PATH").start();
+      return new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip();
     }
 
     private static int sum(int factor) {
@@ -94,6 +109,8 @@ class DeepCheckTest {
     assertThat(outcomes.get("overrun"))
         .contains("Invalid write of size 4 in local memory", "bugs.cl:14, in work-item (3, 0, 0)");
     assertThat(outcomes.get("shift")).contains("in global memory", "bugs.cl:17");
+    assertThat(outcomes.get("large, on another thread")).startsWith("[5, 5, 5, 5, 0");
+    assertThat(outcomes.get("inherited")).doesNotContain("oclgrind");
     assertThat(outcomes.get("slice")).isEqualTo(outcomes.get("shift"));
     assertThat(outcomes).containsEntry("right", "[5, 5, 5, 5]").containsEntry("threads", "36");
   }

@@ -46,6 +46,7 @@ final class Mistakes {
     if (List.of(args).contains("fenced")) {
       mistakes.strayFar();
     }
+    mistakes.strayBeforeClosing();
   }
 
   /** Runs {@code child}, and returns what came of each mistake by its name. */
@@ -137,6 +138,14 @@ final class Mistakes {
     }
     attempt("one of thousands", () -> run("poke", 1, many.get(2499), FAR[1]));
     many.forEach(CLBuffer::close);
+  }
+
+  private void strayBeforeClosing() {
+    CLUserEvent gate = clu.createUserEvent();
+    queue.marker(gate);
+    queue.launch(kernel("poke"), OnDevice.ONE, x, -2);
+    gate.complete();
+    attempt("held until closing", () -> waitFor(clu::close));
   }
 
   private CLKernel kernel(String name) {

@@ -28,6 +28,11 @@ class StructLayoutsTest extends OnDevice {
         union { int whole; float part; };
       } Body;
       typedef struct __attribute__((packed)) { char tag; int value; } Packed;
+      typedef struct { struct { float x, y; } at[2]; } Inline;
+      typedef struct { struct { float4 p; float m; } hit; } Padded;
+      #define mass get_global_id(0)
+      kernel void inPlace(global Inline* i) {}
+      kernel void padded(global Padded* p) {}
       kernel void byValue(P p, global int* out) { *out = p.id; }
       kernel void inBuffer(global P* p) {}
       kernel void tagged(constant struct V* v) {}
@@ -66,6 +71,12 @@ class StructLayoutsTest extends OnDevice {
   record FlippedInside(@CLVector(3) float[] at, @CLArray(2) Flipped[] moves, long a, long b) {}
 
   record Shifted(@CLVector(3) float[] at, @CLVector(4) float[] a, float length, float b) {}
+
+  record Inline(@CLArray(2) Flipped[] at) {}
+
+  record Hit(@CLArray(4) float[] p, float m) {}
+
+  record Padded(Hit hit, @CLArray(3) int[] padding) {}
 
   record Packed(byte tag, int value) {}
 
@@ -122,6 +133,7 @@ class StructLayoutsTest extends OnDevice {
         .withMessageContaining("'moves.y' is at offset 16 in the record and 20 in the struct")
         .withMessageContaining("16  struct moves[2]\n      16  float moves.x")
         .withMessageContaining("32  uint count\n      36  uchar4 colour");
+    assertRefused("inPlace", Inline.class).withMessageContaining("'at.y' is at offset 0");
     // PoCL has a macro for this name.
     assertRefused("body", Shifted.class).withMessageContaining("'length' is at offset 32");
   }
@@ -133,6 +145,7 @@ class StructLayoutsTest extends OnDevice {
     pass(program, "inBuffer", CLType.FLOAT);
     pass(program, "body", CLType.of(Body.class));
     pass(program, "body", CLType.of(Regrouped.class));
+    pass(program, "padded", CLType.of(Padded.class));
     try (CLKernel kernel = program.createKernel("byValue");
         CLBuffer<int[]> out = clu.createMem(CLType.INT, 1)) {
       queue.launch(kernel, ONE, new Renamed(7, 1), out);
