@@ -42,6 +42,7 @@ pub(crate) enum Term {
 
 /// What an access did. The more harmful kinds come first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(not(target_os = "linux"), allow(dead_code, reason = "only fences see reads"))]
 pub(crate) enum Touch {
     Write,
     /// The processor doesn't tell reads from writes.
