@@ -83,7 +83,7 @@ class BuildToolsTest {
     assertThat(shadeAndRun(0, "<minimizeJar>true</minimizeJar>")).isEqualTo(Shell.VECTOR_SUM);
     assertThat(shell.run("jar", "tf", "target/app-1.jar"))
         .as("what only native code names")
-        .contains("CLBuildException", "CLParameter", "dev/clu/Log");
+        .contains("CLBuildException", "CLParameter", "dev/clu/internal/Log");
   }
 
   @Test
