@@ -107,11 +107,11 @@ impl CheckedLaunch {
         let mut locked = self.kernel.lock();
         let is_changed = (locked.state.arguments.iter().zip(&self.arguments))
             .any(|(now, then)| then.recall(|argument| now.is(argument)) == Some(false));
-        if is_changed || locked.state.is_stale {
-            locked.state.is_stale = true;
+        // It counts as stale until the end, in case a call fails on the way.
+        let was_stale = std::mem::replace(&mut locked.state.is_stale, true);
+        if is_changed || was_stale {
             locked.send_all(&self.arguments)?;
         }
-        locked.state.is_stale = true;
         let mut replaced = Vec::new();
         for (given, watch) in watched {
             let Some(stand_in) = watch.stand_in() else { continue };

@@ -112,7 +112,7 @@ final class InterfaceSource {
         continue;
       }
       Written type = elementOf(member, name + capitalised(own), members);
-      if (type == null || member.offset() - start != roundUp(end, type.alignment)) {
+      if (type == null || member.offset() - start != StructLayout.roundUp(end, type.alignment)) {
         return null;
       }
       String annotations =
@@ -123,7 +123,7 @@ final class InterfaceSource {
       end = member.offset() - start + member.size();
       alignment = Math.max(alignment, type.alignment);
     }
-    if (components.isEmpty() || roundUp(end, alignment) != size) {
+    if (components.isEmpty() || StructLayout.roundUp(end, alignment) != size) {
       return null;
     }
     String chosen = typeNames.take(capitalised(name));
@@ -151,9 +151,5 @@ final class InterfaceSource {
 
   private static String capitalised(String name) {
     return name.isEmpty() ? name : Character.toUpperCase(name.charAt(0)) + name.substring(1);
-  }
-
-  private static long roundUp(long value, long multiple) {
-    return (value + multiple - 1) / multiple * multiple;
   }
 }

@@ -53,12 +53,12 @@ final class StructLayout implements Layout.Struct {
     for (RecordComponent component : components) {
       String name = type.getSimpleName() + "." + component.getName();
       Layout layout = layoutOf(component, name, path);
-      int offset = roundUp(end, layout.alignment());
+      int offset = (int) roundUp(end, layout.alignment());
       fields.add(new Field(name, opened(component.getAccessor(), type), layout, offset));
       end = requireSmall((long) offset + layout.size(), name);
     }
     alignment = fields.stream().mapToInt(field -> field.layout().alignment()).max().orElseThrow();
-    size = roundUp(end, alignment);
+    size = (int) roundUp(end, alignment);
     try {
       constructor =
           opened(
@@ -144,7 +144,7 @@ final class StructLayout implements Layout.Struct {
     return member;
   }
 
-  private static int roundUp(int value, int multiple) {
+  static long roundUp(long value, long multiple) {
     return (value + multiple - 1) / multiple * multiple;
   }
 
