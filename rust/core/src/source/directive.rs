@@ -27,7 +27,7 @@ pub(super) enum Directive {
 }
 
 /// `"name"` or `<name>`.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct HeaderName {
     pub(super) name: String,
     pub(super) quoted: bool,

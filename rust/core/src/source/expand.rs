@@ -11,10 +11,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::directive::{Directive, HeaderName, Line, include_guard, lines};
+use super::directive::{Directive, HeaderName, Line, lines};
 use super::folders::DriverFolders;
 use super::options::Options;
-use super::search::Search;
+use super::search::{File, Search, printable};
 use super::{MAX_SIZE, Mark, Origin, Resources, Source, Unit};
 use crate::fail;
 
@@ -38,8 +38,7 @@ pub(crate) fn expand(
         },
         search: Search::new(&options.folders, resources),
         options: &options.rest,
-        depth: 0,
-        open: HashMap::new(),
+        open: Vec::new(),
         branches: vec![0],
         branch_count: 0,
         included: HashMap::new(),
@@ -50,11 +49,12 @@ pub(crate) fn expand(
         once: HashMap::new(),
         counted: 0,
     };
-    if !options.macros.is_empty() {
-        let definitions = options.definitions();
-        expander.source(&Source::new("<options>", Origin::Text, definitions.as_bytes())?)?;
+    let macros = (!options.macros.is_empty())
+        .then(|| Source::new("<options>", Origin::Text, options.definitions().as_bytes()));
+    for source in macros.transpose()?.iter().chain(sources) {
+        let file = expander.search.add(source.clone());
+        expander.file(&file)?;
     }
-    sources.iter().try_for_each(|source| expander.source(source))?;
     if !expander.unit.is_complete {
         let folders = [&expander.driver_folders[..], &options.folders].concat();
         expander.unit.folders = Arc::new(DriverFolders::new(&folders));
@@ -64,21 +64,20 @@ pub(crate) fn expand(
 
 /// A guarded header is left out where it has certainly been seen: inside the conditional branch
 /// that included it before. Without that, headers that include each other grow exponentially.
+/// Files are known by their [`File::identity`].
 struct Expander<'a> {
     unit: Unit,
     search: Search<'a>,
     options: &'a str,
-    /// How many files are being expanded, each inside the last.
-    depth: usize,
-    /// How often each file is among those.
-    open: HashMap<Origin, usize>,
+    /// The files that are being expanded, each inside the last.
+    open: Vec<usize>,
     /// The numbers of the conditional branches that are open, rising.
     branches: Vec<usize>,
     branch_count: usize,
     /// The branch in which each guarded header was last included.
-    included: HashMap<Origin, usize>,
+    included: HashMap<usize, usize>,
     /// The header that each guard macro protects.
-    guards: HashMap<String, Origin>,
+    guards: HashMap<String, usize>,
     /// The file that defines each macro; None if several do.
     definers: HashMap<String, Option<Origin>>,
     /// The header that each macro names; None unless all of its definitions name the same one.
@@ -86,53 +85,50 @@ struct Expander<'a> {
     /// The folders of the files with an `#include` that is left to the driver.
     driver_folders: Vec<PathBuf>,
     /// A number for each header with `#pragma once`, to name the guard that replaces it.
-    once: HashMap<Origin, usize>,
+    once: HashMap<usize, usize>,
     /// The length of the text at the latest mark.
     counted: usize,
 }
 
 impl Expander<'_> {
-    fn source(&mut self, source: &Source) -> Result<()> {
-        let guard = include_guard(&source.text)
-            .filter(|guard| self.is_only_defined_by(guard, &source.origin));
-        let once = source.origin != Origin::Text
-            && source.text.contains("once")
-            && lines(&source.text).any(|line| line.directive == Directive::PragmaOnce);
-        if let Some(guard) = &guard {
-            self.guards.insert(guard.clone(), source.origin.clone());
+    fn file(&mut self, file: &File) -> Result<()> {
+        let (source, identity, once) = (&file.source, file.identity, file.has_pragma_once);
+        let guard =
+            file.guard.as_ref().filter(|guard| self.is_only_defined_by(guard, &source.origin));
+        if let Some(guard) = guard {
+            self.guards.insert(guard.clone(), identity);
         }
         if guard.is_some() || once {
-            self.included.insert(source.origin.clone(), self.branches[self.branches.len() - 1]);
+            self.included.insert(identity, self.branches[self.branches.len() - 1]);
         }
         if once {
             let count = self.once.len();
-            let number = self.once.entry(source.origin.clone()).or_insert(count);
+            let number = self.once.entry(identity).or_insert(count);
             writeln!(self.unit.text, "#ifndef CLU_ONCE_{number}\n#define CLU_ONCE_{number}")?;
         }
-        self.unit.files.insert(printable(&source.name), source.text.clone());
-        self.depth += 1;
-        *self.open.entry(source.origin.clone()).or_default() += 1;
-        self.body(source, guard.is_some())?;
-        self.open.entry(source.origin.clone()).and_modify(|count| *count -= 1);
-        self.depth -= 1;
+        self.unit.files.insert(file.name.clone(), source.text.clone());
+        self.open.push(identity);
+        self.body(file, guard.is_some())?;
+        self.open.pop();
         // The blank line ends a last line that has a backslash and no newline.
         self.unit.text += if once { "\n\n#endif\n" } else { "\n\n" };
         Ok(())
     }
 
-    fn body(&mut self, source: &Source, guarded: bool) -> Result<()> {
-        self.mark(source, 1)?;
+    fn body(&mut self, file: &File, guarded: bool) -> Result<()> {
+        let source = &file.source;
+        self.mark(file, 1)?;
         // The guard's own `#ifndef` is no branch: if it is false, its contents came earlier.
         let (mut guard_pending, outer_branches) = (guarded, self.branches.len());
         for line in lines(&source.text) {
             let (mut keep, mut renumber) = (true, false);
             match &line.directive {
                 Directive::Include(header) => {
-                    keep = !self.include(source, &line, header)?;
+                    keep = !self.include(file, &line, header)?;
                     renumber = true;
                 }
                 Directive::ComputedInclude(name) => {
-                    keep = !self.include_by_macro(source, &line, name)?;
+                    keep = !self.include_by_macro(file, &line, name)?;
                     renumber = true;
                 }
                 Directive::If { .. } if guard_pending => guard_pending = false,
@@ -163,7 +159,7 @@ impl Expander<'_> {
                 self.unit.text += line.text;
             }
             if renumber {
-                self.mark(source, line.next_number())?;
+                self.mark(file, line.next_number())?;
             }
             if self.unit.text.len() > MAX_SIZE {
                 fail!(
@@ -181,7 +177,7 @@ impl Expander<'_> {
 
     /// Writes what stands for `#include name`; false if that is left to the driver, because only
     /// the driver can tell the macro's value.
-    fn include_by_macro(&mut self, includer: &Source, line: &Line, name: &str) -> Result<bool> {
+    fn include_by_macro(&mut self, includer: &File, line: &Line, name: &str) -> Result<bool> {
         // An option, or a header that the driver has found by itself, could define it too.
         let is_certain = self.unit.is_complete && !self.options.contains(name);
         if is_certain && let Some(Some(header)) = self.header_macros.get(name).cloned() {
@@ -198,40 +194,45 @@ impl Expander<'_> {
             return Ok(true);
         }
         self.unit.is_complete = false;
-        let folder = includer.folder().filter(|folder| !self.driver_folders.contains(folder));
+        let folder =
+            includer.source.folder().filter(|folder| !self.driver_folders.contains(folder));
         self.driver_folders.extend(folder);
         Ok(false)
     }
 
     /// Writes what stands for an `#include`; false if that is left to the driver.
-    fn include(&mut self, includer: &Source, line: &Line, header: &HeaderName) -> Result<bool> {
+    fn include(&mut self, includer: &File, line: &Line, header: &HeaderName) -> Result<bool> {
         let HeaderName { name, quoted } = header;
-        let places = self.search.places(includer, name, *quoted);
-        let problem = match self.search.first(&places)? {
+        let problem = match self.search.find(includer, header)? {
             None if !quoted => return Ok(false),
-            None => format!(
-                "can't find {name}; tried {}",
-                places.iter().map(describe).collect::<Vec<_>>().join(", ")
-            ),
+            None => {
+                let places = self.search.places(&includer.source, header);
+                let places: Vec<_> = places.iter().map(describe).collect();
+                format!("can't find {name}; tried {}", places.join(", "))
+            }
             Some(header)
                 if self
                     .included
-                    .get(&header.origin)
+                    .get(&header.identity)
                     .is_some_and(|branch| self.branches.binary_search(branch).is_ok()) =>
             {
                 return Ok(true);
             }
-            Some(header) if self.open.get(&header.origin) >= Some(&MAX_RECURSION) => {
+            Some(header) if self.times_open(&header) >= MAX_RECURSION => {
                 format!("{name} includes itself without end; give it an include guard")
             }
-            Some(_) if self.depth > MAX_DEPTH => {
+            Some(_) if self.open.len() > MAX_DEPTH => {
                 format!("includes are nested more than {MAX_DEPTH} deep")
             }
-            Some(header) => return self.source(&header).map(|()| true),
+            Some(header) => return self.file(&header).map(|()| true),
         };
         self.mark(includer, line.number)?;
         writeln!(self.unit.text, "#error \"{}\"", printable(&problem))?;
         Ok(true)
+    }
+
+    fn times_open(&self, file: &File) -> usize {
+        self.open.iter().filter(|open| **open == file.identity).count()
     }
 
     fn is_only_defined_by(&self, name: &str, origin: &Origin) -> bool {
@@ -245,24 +246,18 @@ impl Expander<'_> {
         self.branches.push(self.branch_count);
     }
 
-    /// Tells the compiler that the next line is line `number` of `source`.
-    fn mark(&mut self, source: &Source, number: usize) -> std::fmt::Result {
+    /// Tells the compiler that the next line is line `number` of `file`.
+    fn mark(&mut self, file: &File, number: usize) -> std::fmt::Result {
         if !self.unit.text.is_empty() && !self.unit.text.ends_with('\n') {
             self.unit.text.push('\n');
         }
-        let file = printable(&source.name);
-        writeln!(self.unit.text, "#line {number} \"{}\"", file.replace('\\', "\\\\"))?;
+        writeln!(self.unit.text, "#line {number} {}", file.literal)?;
         let position = self.unit.marks.last().map_or(1, |mark| mark.position)
             + self.unit.text[self.counted..].matches('\n').count();
-        self.unit.marks.push(Mark { position, file, line: number });
+        self.unit.marks.push(Mark { position, file: file.name.clone(), line: number });
         self.counted = self.unit.text.len();
         Ok(())
     }
-}
-
-/// `text` without the characters that would end a string literal.
-fn printable(text: &str) -> String {
-    text.replace(|c: char| c == '"' || c.is_control(), "'")
 }
 
 fn describe(place: &Origin) -> String {

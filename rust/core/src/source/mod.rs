@@ -133,7 +133,7 @@ pub(crate) struct Unit {
     /// Where the driver is to look for such headers.
     pub(crate) folders: Arc<DriverFolders>,
     /// Each file's text, by the name in the `#line` marks.
-    files: HashMap<String, Arc<str>>,
+    files: HashMap<Arc<str>, Arc<str>>,
     marks: Vec<Mark>,
 }
 
@@ -141,7 +141,7 @@ pub(crate) struct Unit {
 #[derive(Debug)]
 struct Mark {
     position: usize,
-    file: String,
+    file: Arc<str>,
     line: usize,
 }
 

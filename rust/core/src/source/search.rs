@@ -2,30 +2,83 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::directive::{Directive, HeaderName, include_guard, lines};
 use super::{Origin, Resources, Source};
 
 /// Where installed header libraries are. They are tried only for names with a folder, such as
 /// `Random123/philox.h`, so that the host's C library never stands in for the driver's own headers.
 const SYSTEM_FOLDERS: [&str; 2] = ["/usr/local/include", "/usr/include"];
 
+/// A source, with what is worked out once however often it is included.
+pub(super) struct File {
+    pub(super) source: Source,
+    /// What the compiler's messages call it.
+    pub(super) name: Arc<str>,
+    /// That name as a string literal of C.
+    pub(super) literal: String,
+    /// A number that all names of one origin share, since paths are slow to compare.
+    pub(super) identity: usize,
+    pub(super) guard: Option<String>,
+    pub(super) has_pragma_once: bool,
+    /// A number of its own.
+    number: usize,
+}
+
 pub(super) struct Search<'a> {
     folders: &'a [PathBuf],
     resources: &'a mut dyn Resources,
     /// Each place is read once, so one build sees one version of a header.
-    seen: HashMap<Origin, Option<Source>>,
+    seen: HashMap<Origin, Option<Rc<File>>>,
+    /// What each file's `#include`s have found, by the file's number.
+    found: Vec<HashMap<HeaderName, Option<Rc<File>>>>,
+    identities: HashMap<Origin, usize>,
 }
 
 impl<'a> Search<'a> {
     pub(super) fn new(folders: &'a [PathBuf], resources: &'a mut dyn Resources) -> Self {
-        Self { folders, resources, seen: HashMap::new() }
+        let (seen, found, identities) = Default::default();
+        Self { folders, resources, seen, found, identities }
     }
 
-    /// The places to try for `name` in `includer`, in order. `<name>` looks beside the includer last.
-    pub(super) fn places(&self, includer: &Source, name: &str, quoted: bool) -> Vec<Origin> {
-        let name = &name.replace('\\', "/");
+    /// Makes `source` a file that can include others.
+    pub(super) fn add(&mut self, source: Source) -> Rc<File> {
+        let (number, name) = (self.found.len(), printable(&source.name));
+        self.found.push(HashMap::new());
+        Rc::new(File {
+            literal: format!("\"{}\"", name.replace('\\', "\\\\")),
+            name: name.into(),
+            identity: *self.identities.entry(source.origin.clone()).or_insert(number),
+            guard: include_guard(&source.text),
+            has_pragma_once: source.origin != Origin::Text
+                && source.text.contains("once")
+                && lines(&source.text).any(|line| line.directive == Directive::PragmaOnce),
+            number,
+            source,
+        })
+    }
+
+    /// Returns the file that `includer` means by `header`, if there is one.
+    pub(super) fn find(
+        &mut self,
+        includer: &File,
+        header: &HeaderName,
+    ) -> Result<Option<Rc<File>>> {
+        if let Some(known) = self.found[includer.number].get(header) {
+            return Ok(known.clone());
+        }
+        let file = self.first(&self.places(&includer.source, header))?;
+        self.found[includer.number].insert(header.clone(), file.clone());
+        Ok(file)
+    }
+
+    /// The places to try for `header` in `includer`, in order. `<name>` looks beside the includer last.
+    pub(super) fn places(&self, includer: &Source, header: &HeaderName) -> Vec<Origin> {
+        let name = &header.name.replace('\\', "/");
         let beside = match &includer.origin {
             Origin::Text | Origin::File(_) => {
                 Vec::from_iter(includer.folder().map(|folder| Origin::File(folder.join(name))))
@@ -36,7 +89,7 @@ impl<'a> Search<'a> {
             }
         };
         let given = self.folders.iter().map(|folder| Origin::File(folder.join(name))).collect();
-        let mut places = if quoted { [beside, given] } else { [given, beside] }.concat();
+        let mut places = if header.quoted { [beside, given] } else { [given, beside] }.concat();
         places.push(Origin::File(name.into()));
         if cfg!(unix) && name.contains('/') && !name.starts_with('.') {
             places.extend(SYSTEM_FOLDERS.map(|folder| Origin::File(Path::new(folder).join(name))));
@@ -46,14 +99,14 @@ impl<'a> Search<'a> {
     }
 
     /// The header at the first of `places` that has one.
-    pub(super) fn first(&mut self, places: &[Origin]) -> Result<Option<Source>> {
+    fn first(&mut self, places: &[Origin]) -> Result<Option<Rc<File>>> {
         for place in places {
             if !self.seen.contains_key(place) {
-                let found = self.read(place)?;
+                let found = self.read(place)?.map(|source| self.add(source));
                 self.seen.insert(place.clone(), found);
             }
-            if let Some(source) = &self.seen[place] {
-                return Ok(Some(source.clone()));
+            if let Some(file) = &self.seen[place] {
+                return Ok(Some(file.clone()));
             }
         }
         Ok(None)
@@ -70,6 +123,11 @@ impl<'a> Search<'a> {
             _ => Ok(None),
         }
     }
+}
+
+/// `text` without the characters that would end a string literal.
+pub(super) fn printable(text: &str) -> String {
+    text.replace(|c: char| c == '"' || c.is_control(), "'")
 }
 
 /// The resource `name` relative to the resource `path`; None if that leaves the root.

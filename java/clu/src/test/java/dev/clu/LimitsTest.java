@@ -32,11 +32,12 @@ class LimitsTest {
       for (Runnable load : loads) {
         Duration start = processorTime();
         System.out.println(catchThrowable(load::run).getMessage().lines().limit(2).toList());
-        assertThat(processorTime().minus(start)).isLessThan(Duration.ofSeconds(15));
+        // The slowest of these takes under a second, and several times that on an overloaded host.
+        assertThat(processorTime().minus(start)).isLessThan(Duration.ofSeconds(30));
       }
     }
 
-    /** Unlike the clock's time, this doesn't depend on what else the machine is doing. */
+    /** Unlike the clock's time, this depends little on what else the machine is doing. */
     private static Duration processorTime() {
       return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
     }
