@@ -11,6 +11,7 @@ use std::time::{Duration, Instant};
 use crate::context::DriverQueues;
 use crate::driver::compiler;
 use crate::scheduler::Scheduler;
+use crate::trace;
 
 /// How long the exit may be held up.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -30,13 +31,15 @@ pub fn is_overdue() -> bool {
     BEGUN.get().is_some_and(|begun| begun.elapsed() > PATIENCE)
 }
 
-/// Waits for all builds and all work in the process, except what waits for a user event.
+/// Waits for all builds and all work in the process, except what waits for a user event, and lets
+/// the traces have their last spans.
 pub fn drain() {
     for scheduler in Scheduler::all() {
         scheduler.settle(&|| false);
     }
     // Work that has failed has stopped, which is all that matters here.
     DriverQueues::everywhere().iter().for_each(|queue| drop(queue.finish()));
+    trace::collect();
     compiler::wait_until_idle();
 }
 
@@ -70,6 +73,7 @@ mod last_moment {
 
     extern "C" fn drain_or_leave(status: c_int, patience: *mut c_void) {
         crate::context::Reaper::stop_all();
+        crate::trace::stop_polling();
         if !super::drain_within(Duration::from_millis(patience.addr() as u64)) {
             // SAFETY: both may be called from an exit handler. The driver is still at work, so
             // skipping the destructors is the only safe way out.

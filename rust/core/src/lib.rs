@@ -26,29 +26,32 @@ mod driver;
 pub mod guard;
 pub mod source;
 
-// Layer 2: what is installed, and the ordering of commands that the driver can't be given yet.
+// Layer 2: the recording of where the time goes.
+pub mod trace;
+
+// Layer 3: what is installed, and the ordering of commands that the driver can't be given yet.
 pub mod device;
 mod scheduler;
 
-// Layer 3: what the objects of one context share.
+// Layer 4: what the objects of one context share.
 pub mod context;
 
-// Layer 4: where commands go, and the code that kernels come from.
+// Layer 5: where commands go, and the code that kernels come from.
 pub mod program;
 pub mod queue;
 
-// Layer 5: buffers, images and their commands.
+// Layer 6: buffers, images and their commands.
 pub mod memory;
 
-// Layer 6: arguments and launches.
+// Layer 7: arguments and launches.
 pub mod kernel;
 
-// Layer 7: features that use all of the above.
+// Layer 8: features that use all of the above.
 pub mod exit;
 pub mod report;
 pub mod selection;
 
-// Layer 8: what the tests and the fuzzer share.
+// Layer 9: what the tests and the fuzzer share.
 #[cfg(any(test, feature = "invariants"))]
 pub mod invariants;
 #[cfg(test)]

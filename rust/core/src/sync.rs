@@ -34,6 +34,10 @@ pub enum Rank {
     Mapping,
     /// Shared while a command is handed to the driver; see `context::DriverQueues`.
     Submission,
+    /// Shared while a command is enqueued, and taken alone to change the queue that gets it.
+    QueueChoice,
+    /// The passing of spans to the sinks of traces.
+    Collection,
     /// A context's held commands.
     Scheduler,
     /// A lock on plain data, under which no other lock is taken.

@@ -5,18 +5,20 @@
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
 
 use super::printing;
+use super::twin_queues::TwinQueues;
 use crate::device::Device;
 use crate::device::quirks::Quirk;
-use crate::driver::cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+use crate::driver::cl::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
 use crate::driver::{self, Event, Submission};
 use crate::sync::{Rank, RwLock};
+use crate::trace::{QueueTrack, Ticket, Timer, Tracer, Track, Work};
 use crate::weak_set::WeakSet;
 
 static ALL: WeakSet<DriverQueues> = WeakSet::new();
@@ -24,16 +26,17 @@ static ALL: WeakSet<DriverQueues> = WeakSet::new();
 /// All of the driver's queues in one context.
 pub(crate) struct DriverQueues {
     context: driver::Context,
+    pub(super) tracer: Tracer,
     members: WeakSet<DriverQueue>,
     /// Shared while any command is being enqueued, and taken alone by [`Self::while_idle`]. It
-    /// exists only where a quirk needs that, so other drivers' launches take no lock here.
+    /// exists only where a quirk needs that, so other drivers' queues share no lock.
     submissions: Option<RwLock<()>>,
 }
 
 impl DriverQueues {
-    pub(super) fn new(context: driver::Context, can_pause: bool) -> Arc<Self> {
+    pub(super) fn new(context: driver::Context, tracer: Tracer, can_pause: bool) -> Arc<Self> {
         let submissions = can_pause.then(|| RwLock::new(Rank::Submission, ()));
-        let queues = Arc::new(Self { context, members: WeakSet::new(), submissions });
+        let queues = Arc::new(Self { context, tracer, members: WeakSet::new(), submissions });
         ALL.insert(&queues);
         queues
     }
@@ -51,7 +54,7 @@ impl DriverQueues {
         self.members.living()
     }
 
-    /// Creates a queue with these `CL_QUEUE_*` flags.
+    /// Creates a queue with these `CL_QUEUE_*` flags. Traces call it `name`, or else give it a number.
     ///
     /// # Safety
     /// `device` is one of the context's.
@@ -59,18 +62,45 @@ impl DriverQueues {
         self: &Arc<Self>,
         device: &Arc<Device>,
         flags: u64,
+        name: Option<&str>,
     ) -> Result<Arc<DriverQueue>> {
+        static NEXT_NUMBER: AtomicU64 = AtomicU64::new(1);
+        let numbered = || format!("queue {}", NEXT_NUMBER.fetch_add(1, Relaxed));
+        let track = Track::new(name.map_or_else(numbered, str::to_owned), device.to_string());
+        let is_in_order = flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0;
+        let is_timed = self.wants_times(flags);
         let queue = Arc::new(DriverQueue {
             // SAFETY: the caller's promise.
-            handle: unsafe { driver::Queue::create(&self.context, device.id, flags) }?,
+            twins: TwinQueues::new(unsafe { self.create_twin(device, flags, is_timed) }?, is_timed),
+            flags,
+            track: QueueTrack::new(track, is_in_order, device.has_timer()),
             device: device.clone(),
-            is_in_order: flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0,
+            is_in_order,
             submitted: AtomicU64::new(0),
             finished: AtomicU64::new(0),
             siblings: self.clone(),
         });
         self.members.insert(&queue);
+        // A trace that began meanwhile has not seen this queue.
+        queue.follow_tracing();
         Ok(queue)
+    }
+
+    fn wants_times(&self, flags: u64) -> bool {
+        flags & CL_QUEUE_PROFILING_ENABLE != 0 || self.tracer.is_on()
+    }
+
+    /// # Safety
+    /// `device` is one of the context's.
+    unsafe fn create_twin(
+        &self,
+        device: &Device,
+        flags: u64,
+        is_timed: bool,
+    ) -> Result<driver::Queue> {
+        let flags = flags | (u64::from(is_timed) * CL_QUEUE_PROFILING_ENABLE);
+        // SAFETY: the caller's promise.
+        unsafe { driver::Queue::create(&self.context, device.id, flags) }
     }
 
     /// Waits for the queues that have work. Work that has failed has ended too.
@@ -93,7 +123,9 @@ impl DriverQueues {
 
 /// One of the driver's queues.
 pub(crate) struct DriverQueue {
-    handle: driver::Queue,
+    twins: TwinQueues,
+    flags: u64,
+    track: Arc<QueueTrack>,
     pub(crate) device: Arc<Device>,
     pub(crate) is_in_order: bool,
     /// How many commands have been enqueued and not waited for on the spot.
@@ -104,8 +136,37 @@ pub(crate) struct DriverQueue {
 }
 
 impl DriverQueue {
-    pub(crate) fn address(&self) -> usize {
-        self.handle.address()
+    /// Returns its `cl_command_queue`, for another binding.
+    pub(crate) fn expose(&self) -> usize {
+        self.twins.expose()
+    }
+
+    /// Times a call that gives it `work`, and returns the ticket for that work.
+    #[inline]
+    pub(crate) fn call(&self, work: &Work) -> (Timer, Ticket) {
+        self.siblings.tracer.call(work, &self.track)
+    }
+
+    /// Traces `action` as a call that carries out `work` before it returns.
+    pub(crate) fn carry_out<T>(&self, work: Work, action: impl FnOnce() -> Result<T>) -> Result<T> {
+        let (_call, ticket) = self.call(&work);
+        ticket.time(action)
+    }
+
+    /// Has its commands timed if they are traced, and otherwise as it was created. A change waits
+    /// for the commands that the driver has. If it fails, the queue goes on as it was.
+    pub(crate) fn follow_tracing(&self) {
+        let Self { siblings, device, flags, .. } = self;
+        let chosen = self.twins.choose(
+            || siblings.wants_times(*flags),
+            // SAFETY: the first twin was made for the same device.
+            |is_timed| unsafe { siblings.create_twin(device, *flags, is_timed) },
+            // Work that has failed has ended too.
+            || drop(self.finish()),
+        );
+        if let Err(error) = chosen {
+            log::warn!("can't change whether a queue's commands are timed: {error:#}");
+        }
     }
 
     /// Enqueues a command that has no event.
@@ -114,6 +175,16 @@ impl DriverQueue {
         self.enter(|queue| queue.submit(command))?;
         self.submitted.fetch_add(1, AcqRel);
         Ok(())
+    }
+
+    /// Does [`Self::submit`], and returns an event that is only for polling.
+    pub(crate) fn submit_unflushed(
+        &self,
+        command: impl FnOnce(Submission) -> Result<()>,
+    ) -> Result<Event> {
+        let event = self.enter(|queue| queue.submit_with_event(&[], command))?;
+        self.submitted.fetch_add(1, AcqRel);
+        Ok(event)
     }
 
     /// Enqueues a command that waits for `after`, and returns its event. The queue is flushed, or
@@ -151,17 +222,18 @@ impl DriverQueue {
     }
 
     pub(crate) fn flush(&self) -> Result<()> {
-        self.handle.flush()
+        self.twins.present().flush()
     }
 
     /// Waits for every command that the driver has.
     pub(crate) fn finish(&self) -> Result<()> {
         self.waiting(true, || {
+            let queue = self.twins.present();
             if self.device.quirks.has(Quirk::EarlyFinish) {
                 // A marker does no work, so it may skip `enter`, which `while_idle` blocks.
-                self.enqueue_marker(&self.handle)?;
+                self.enqueue_marker(queue)?;
             }
-            self.handle.finish()
+            queue.finish()
         })
     }
 
@@ -208,7 +280,7 @@ impl DriverQueue {
     #[inline]
     fn enter<T>(&self, enqueue: impl FnOnce(&driver::Queue) -> T) -> T {
         let _shared = self.siblings.submissions.as_ref().map(RwLock::read);
-        enqueue(&self.handle)
+        self.twins.enter(enqueue)
     }
 
     /// Runs `wait`, and if that `covers_earlier` commands, notes that they have ended.

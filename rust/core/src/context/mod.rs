@@ -17,6 +17,7 @@ mod pinned_block;
 pub(crate) mod printing;
 mod properties;
 mod reaper;
+mod twin_queues;
 
 use std::sync::{Arc, OnceLock};
 
@@ -32,7 +33,14 @@ use crate::device::{Device, DeviceType, discovery};
 use crate::guard::Checking;
 use crate::scheduler::Scheduler;
 use crate::sync::{Mutex, Rank};
+use crate::trace::Tracer;
 use crate::{driver, fail};
+
+/// Has the queues of every context time their commands, or stop, after a change of subscriptions.
+/// A queue that has to change is waited for.
+pub fn follow_tracing() {
+    DriverQueues::everywhere().iter().for_each(|queue| queue.follow_tracing());
+}
 
 /// An OpenCL context.
 pub struct Context {
@@ -69,6 +77,8 @@ impl Context {
             }
         }
         let properties = properties::complete(properties, first.platform.address() as isize)?;
+        let tracer = Tracer::of_new_context();
+        let _opening = tracer.setup("open a context");
         let ids: Vec<_> = devices.iter().map(|device| device.id).collect();
         // SAFETY: the list is terminated now, and the caller vouches for its values.
         let handle = unsafe { driver::Context::create(&properties, &ids) }
@@ -80,7 +90,7 @@ impl Context {
             checking,
             checks: (checking != Checking::Off).then(Checks::new),
             utility_queue: OnceLock::new(),
-            queues: DriverQueues::new(handle, can_pause),
+            queues: DriverQueues::new(handle, tracer, can_pause),
             scheduler: Scheduler::new(),
             reaper: Reaper::new(),
             devices,
@@ -108,6 +118,7 @@ impl Context {
     /// a user event stays queued, because the caller may be the one to complete it. The wait ends
     /// early once `give_up` says so.
     pub fn settle(&self, give_up: &dyn Fn() -> bool) -> Result<()> {
+        let _wait = self.tracer().wait("shutdown");
         if !self.scheduler.settle(give_up) {
             return Ok(());
         }
@@ -115,6 +126,28 @@ impl Context {
         let results: Vec<_> = queues.iter().map(|queue| queue.finish_unless(give_up)).collect();
         let mistakes = self.checks.iter().map(|checks| checks.unreported.report_mistakes());
         results.into_iter().chain(mistakes).collect()
+    }
+
+    /// Returns the source of its spans.
+    #[inline]
+    pub fn tracer(&self) -> &Tracer {
+        &self.queues.tracer
+    }
+
+    /// Waits as [`Self::settle`] does, so that a trace can see all work end. Failures are left for
+    /// the calls that would have reported them.
+    pub fn await_for_trace(&self, give_up: &dyn Fn() -> bool) {
+        let _wait = self.tracer().possible_wait("the trace");
+        if self.scheduler.settle(give_up) {
+            let busy = self.queues.living().into_iter().filter(|queue| !queue.is_idle());
+            busy.for_each(|queue| drop(queue.finish_unless(give_up)));
+        }
+    }
+
+    /// Does [`follow_tracing`] for this context alone, and tells the trace what memory is in use.
+    pub fn follow_tracing(&self) {
+        self.queues.living().iter().for_each(|queue| queue.follow_tracing());
+        self.devices.iter().for_each(|device| device.budget.report_to(self.tracer()));
     }
 
     pub(crate) fn handle(&self) -> &driver::Context {
@@ -127,7 +160,7 @@ impl Context {
             return Ok(queue);
         }
         // SAFETY: the device is one of this context's.
-        let queue = unsafe { self.queues.create(&self.devices[0], 0) }?;
+        let queue = unsafe { self.queues.create(&self.devices[0], 0, Some("new memory")) }?;
         Ok(self.utility_queue.get_or_init(|| queue))
     }
 

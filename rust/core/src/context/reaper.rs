@@ -126,7 +126,7 @@ fn add_markers(incoming: &mut [Kept]) {
     let mut markers = HashMap::new();
     for Kept { events, queues, .. } in incoming {
         for queue in queues.iter().filter(|queue| !queue.is_idle()) {
-            let marker = markers.entry(queue.address());
+            let marker = markers.entry(Arc::as_ptr(queue));
             events.extend(marker.or_insert_with(|| queue.mark_end().ok().map(Arc::new)).clone());
         }
     }

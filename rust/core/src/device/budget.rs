@@ -13,6 +13,7 @@ use anyhow::{Context as _, Result};
 use crate::driver::cl::{CL_INVALID_BUFFER_SIZE, CL_MEM_OBJECT_ALLOCATION_FAILURE};
 use crate::fail;
 use crate::sync::{Condvar, Mutex, Rank};
+use crate::trace::{Tracer, Track};
 
 /// Closed memory that waits for queued work may take one part in this many of the device.
 const CLOSING_SHARE: u64 = 4;
@@ -20,6 +21,7 @@ const CLOSING_SHARE: u64 = 4;
 /// One device's memory.
 pub(crate) struct Budget {
     device_name: String,
+    track: Arc<Track>,
     total: u64,
     largest_allocation: u64,
     usage: Mutex<Usage>,
@@ -35,9 +37,11 @@ struct Usage {
 }
 
 impl Budget {
-    pub(super) fn new(device_name: &str, total: u64, largest_allocation: u64) -> Self {
+    /// Messages call the device `device_name`, and traces `label`.
+    pub(super) fn new(device_name: &str, label: &str, total: u64, largest_allocation: u64) -> Self {
         Self {
             device_name: device_name.to_owned(),
+            track: Track::new("memory", label),
             total,
             largest_allocation: largest_allocation.min(isize::MAX as u64),
             usage: Mutex::new(Rank::Leaf, Usage::default()),
@@ -49,9 +53,10 @@ impl Budget {
     pub(crate) fn with_claim<T>(
         self: &Arc<Self>,
         size: u64,
+        tracer: &Tracer,
         allocate: impl FnOnce(Claim) -> Result<T>,
     ) -> Result<T> {
-        self.claim(size).and_then(allocate).with_context(|| {
+        self.claim(size, tracer).and_then(allocate).with_context(|| {
             let (name, held, total) = (&self.device_name, self.usage.lock().held, self.total);
             format!(
                 "can't allocate {size} bytes on {name}, where buffers hold {held} of {total} bytes"
@@ -64,7 +69,15 @@ impl Budget {
         self.usage.lock().held.saturating_add(size) > self.total / CLOSING_SHARE
     }
 
-    fn claim(self: &Arc<Self>, size: u64) -> Result<Claim> {
+    /// Tells `tracer` how much is in use.
+    pub(crate) fn report_to(&self, tracer: &Tracer) {
+        if tracer.is_on() {
+            let held = self.usage.lock().held;
+            tracer.note_memory(&self.track, held);
+        }
+    }
+
+    fn claim(self: &Arc<Self>, size: u64, tracer: &Tracer) -> Result<Claim> {
         let limit = self.largest_allocation;
         if size > limit {
             fail!(Driver(CL_INVALID_BUFFER_SIZE), "the largest buffer it allows is {limit} bytes");
@@ -82,13 +95,16 @@ impl Budget {
             );
         }
         usage.held += size;
-        Ok(Claim { budget: self.clone(), size, is_closing: false })
+        drop(usage);
+        self.report_to(tracer);
+        Ok(Claim { budget: self.clone(), tracer: tracer.clone(), size, is_closing: false })
     }
 }
 
 /// A share of a device's memory, which is given back when this is dropped.
 pub(crate) struct Claim {
     budget: Arc<Budget>,
+    tracer: Tracer,
     size: u64,
     is_closing: bool,
 }
@@ -110,6 +126,8 @@ impl Drop for Claim {
         usage.held -= self.size;
         usage.closing -= if self.is_closing { self.size } else { 0 };
         self.budget.released.notify_all();
+        drop(usage);
+        self.budget.report_to(&self.tracer);
     }
 }
 
@@ -119,10 +137,14 @@ mod tests {
 
     use super::*;
 
+    fn claim(budget: &Arc<Budget>, size: u64) -> Claim {
+        budget.claim(size, &Tracer::of_process()).unwrap()
+    }
+
     /// Returns whether a claim of `size` bytes waits until `closing` is dropped.
     fn waits_for(budget: &Arc<Budget>, size: u64, closing: Claim) -> bool {
         thread::scope(|scope| {
-            let claimer = scope.spawn(|| budget.claim(size).unwrap());
+            let claimer = scope.spawn(|| claim(budget, size));
             thread::sleep(Duration::from_millis(100));
             let has_waited = !claimer.is_finished();
             drop(closing);
@@ -132,17 +154,18 @@ mod tests {
 
     #[test]
     fn a_full_device_refuses_at_once_and_names_the_numbers() {
-        let budget = Arc::new(Budget::new("card", 100, 100));
-        let (_open, _closing) = (budget.claim(60).unwrap(), budget.claim(10).unwrap().closing());
-        let error = format!("{:#}", budget.with_claim(41, |_| Ok(())).unwrap_err());
+        let budget = Arc::new(Budget::new("card", "0:0 card", 100, 100));
+        let (_open, _closing) = (claim(&budget, 60), claim(&budget, 10).closing());
+        let error =
+            format!("{:#}", budget.with_claim(41, &Tracer::of_process(), |_| Ok(())).unwrap_err());
         assert!(error.contains("41 bytes on card, where buffers hold 70 of 100"), "{error}");
     }
 
     #[test]
     fn closed_memory_is_waited_for_if_it_is_in_the_way_or_over_its_share() {
-        let budget = Arc::new(Budget::new("card", 100, 100));
-        assert!(waits_for(&budget, 90, budget.claim(20).unwrap().closing()));
-        assert!(waits_for(&budget, 1, budget.claim(26).unwrap().closing()));
-        assert!(!waits_for(&budget, 75, budget.claim(25).unwrap().closing()));
+        let budget = Arc::new(Budget::new("card", "0:0 card", 100, 100));
+        assert!(waits_for(&budget, 90, claim(&budget, 20).closing()));
+        assert!(waits_for(&budget, 1, claim(&budget, 26).closing()));
+        assert!(!waits_for(&budget, 75, claim(&budget, 25).closing()));
     }
 }

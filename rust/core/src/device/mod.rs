@@ -129,7 +129,7 @@ impl Device {
             max_global_size: if is_narrow { u32::MAX.into() } else { i64::MAX as u64 },
             local_memory: limit(CL_DEVICE_LOCAL_MEM_SIZE),
             base_alignment: (alignment_bits as usize / 8).max(1),
-            budget: Arc::new(Budget::new(&name, memory, largest)),
+            budget: Arc::new(Budget::new(&name, &label(platform, index, &name), memory, largest)),
             name,
         }
     }
@@ -164,6 +164,11 @@ impl Device {
     /// Returns a numeric property, or 0 if the driver won't tell.
     pub(crate) fn number(&self, property: u32) -> u64 {
         self.info(property).and_then(|info| info.number()).unwrap_or(0)
+    }
+
+    /// Returns whether its events' times mean anything. A driver with no timer still gives some.
+    pub(crate) fn has_timer(&self) -> bool {
+        self.number(CL_DEVICE_PROFILING_TIMER_RESOLUTION) != 0
     }
 
     /// Returns the OpenCL C version, as 120 for 1.2.
@@ -217,9 +222,13 @@ impl PartialEq for Device {
     }
 }
 
+fn label(platform: &Platform, index: usize, name: &str) -> String {
+    format!("{}:{index} {name}", platform.index)
+}
+
 impl fmt::Display for Device {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}:{} {}", self.platform.index, self.index, self.name)
+        f.write_str(&label(&self.platform, self.index, &self.name))
     }
 }
 

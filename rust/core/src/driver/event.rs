@@ -4,8 +4,11 @@ use std::ptr;
 
 use anyhow::Result;
 
-use super::call::{call, create, query};
-use super::cl::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
+use super::call::{call, create};
+use super::cl::{
+    CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS, CL_PROFILING_COMMAND_END,
+    CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_START, CL_PROFILING_COMMAND_SUBMIT,
+};
 use super::context::Context;
 use super::handle::handle;
 use super::status;
@@ -52,13 +55,25 @@ impl Event {
         self.status().map_or(true, |status| status <= CL_COMPLETE)
     }
 
-    /// Returns one of the `CL_PROFILING_COMMAND_*` moments, in nanoseconds of the device's clock.
-    pub(crate) fn timestamp(&self, moment: u32) -> Result<u64> {
-        query!(clGetEventProfilingInfo(self.raw(), moment))?.number()
+    /// Returns when the command was queued, submitted, started and ended, in nanoseconds of the
+    /// device's clock.
+    pub(crate) fn timestamps(&self) -> Result<[u64; 4]> {
+        let timestamp = |moment| {
+            let mut nanos = 0u64;
+            let (room, answer) = (size_of_val(&nanos), (&raw mut nanos).cast());
+            call!(clGetEventProfilingInfo(self.raw(), moment, room, answer, ptr::null_mut()))
+                .map(|()| nanos)
+        };
+        Ok([
+            timestamp(CL_PROFILING_COMMAND_QUEUED)?,
+            timestamp(CL_PROFILING_COMMAND_SUBMIT)?,
+            timestamp(CL_PROFILING_COMMAND_START)?,
+            timestamp(CL_PROFILING_COMMAND_END)?,
+        ])
     }
 
     /// This is polled, so it skips the question about the answer's size.
-    fn status(&self) -> Result<i32> {
+    pub(crate) fn status(&self) -> Result<i32> {
         let mut status = 0i32;
         call!(clGetEventInfo(
             self.raw(),

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use smallvec::SmallVec;
+use smol_str::ToSmolStr;
 
 use super::argument::{Argument, Object, Remembered};
 use super::range::Range;
@@ -15,6 +16,7 @@ use crate::error::Fault;
 use crate::fail;
 use crate::queue::{Queue, WaitList};
 use crate::scheduler::Unreported;
+use crate::trace::{Kind, Work};
 
 /// A launch that has passed its checks.
 pub(super) struct Launch {
@@ -81,6 +83,15 @@ impl LockedKernel<'_> {
             );
         }
         Ok((!range.is_empty()).then_some(launch))
+    }
+
+    /// Describes the launch. Only a trace needs its range in words.
+    pub(super) fn work(&self, queue: &Queue, launch: &Launch) -> Work {
+        let mut work = Work::new(Kind::Kernel, &self.kernel.signature.name);
+        if queue.context().tracer().is_on() {
+            work.detail = launch.range.to_smolstr();
+        }
+        work
     }
 
     /// Returns where the loss of this launch must be reported: with the memory that it could write.

@@ -54,6 +54,8 @@ struct State {
 impl Kernel {
     /// Creates a new instance of the kernel called `name`.
     pub fn create(executable: &Arc<Executable>, name: &str) -> Result<Arc<Self>> {
+        let mut setup = executable.context().tracer().setup("create a kernel");
+        setup.amend(|work| work.detail = name.into());
         let (handle, signature) = executable.instantiate(name)?;
         let limits = executable.devices().iter().map(|device| {
             limits::check_quirks(&signature, device)?;

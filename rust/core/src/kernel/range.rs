@@ -1,5 +1,7 @@
 //! The work-items of a launch.
 
+use std::fmt;
+
 use anyhow::Result;
 
 use crate::device::Device;
@@ -120,6 +122,19 @@ impl Range {
 
     fn show(&self, sizes: [usize; 3]) -> String {
         sizes[..self.dimensions].iter().map(usize::to_string).collect::<Vec<_>>().join(" x ")
+    }
+}
+
+/// Writes it as `1024x768 by 16x16 from 0x32`, without the parts that were left to their defaults.
+impl fmt::Display for Range {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let offset = Some(self.offset).filter(|offset| *offset != [0; 3]);
+        for (lead, sizes) in [("", Some(self.global)), (" by ", self.local), (" from ", offset)] {
+            for (axis, size) in sizes.iter().flatten().take(self.dimensions).enumerate() {
+                write!(f, "{}{size}", if axis == 0 { lead } else { "x" })?;
+            }
+        }
+        Ok(())
     }
 }
 

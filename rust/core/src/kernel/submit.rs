@@ -22,9 +22,16 @@ impl LockedKernel<'_> {
         }
         if queue.accepts(&[])? {
             self.refresh()?;
-            return queue.enqueue(|submission| self.enqueue(submission, queue.device(), &launch));
+            return queue.enqueue(
+                || self.work(queue, &launch),
+                |submission| self.enqueue(submission, queue.device(), &launch),
+            );
         }
-        queue.submit_later_unobserved(self.outputs(&launch), self.postpone(launch));
+        queue.submit_later_unobserved(
+            &self.work(queue, &launch),
+            self.outputs(&launch),
+            self.postpone(launch),
+        );
         Ok(())
     }
 
@@ -36,32 +43,33 @@ impl LockedKernel<'_> {
         after: After,
     ) -> Result<Arc<Event>> {
         let (launch, is_accepted) = (self.prepare(queue, range)?, queue.accepts(after)?);
-        match launch {
-            None => Ok(queue.submit_nothing(after)),
-            Some(launch) if queue.context().checks.is_some() => {
-                let checked = CheckedLaunch::new(self, launch);
-                match is_accepted {
-                    true => queue.submit_now(after, |waits| checked.run(queue, waits)),
-                    false => Ok(queue.submit_later(after, move |q, waits| checked.run(q, waits))),
-                }
-            }
-            Some(launch) if is_accepted => {
-                self.refresh()?;
-                queue.submit_now(after, |waits| self.enqueue_with_event(queue, waits, &launch))
-            }
-            Some(launch) => Ok(queue.submit_later(after, self.postpone(launch))),
+        let Some(launch) = launch else { return Ok(queue.submit_nothing(after)) };
+        let work = self.work(queue, &launch);
+        if queue.context().checks.is_some() {
+            let checked = CheckedLaunch::new(self, launch);
+            return match is_accepted {
+                true => queue.submit_now(work, after, |waits| checked.run(queue, waits)),
+                false => Ok(queue.submit_later(work, after, move |q, waits| checked.run(q, waits))),
+            };
         }
+        if is_accepted {
+            self.refresh()?;
+            return queue
+                .submit_now(work, after, |waits| self.enqueue_with_event(queue, waits, &launch));
+        }
+        Ok(queue.submit_later(work, after, self.postpone(launch)))
     }
 
     #[cold]
     fn launch_checked(self, queue: &Arc<Queue>, launch: Launch) -> Result<()> {
         let mut outputs = self.outputs(&launch);
         outputs.extend(queue.context().checks.iter().map(|checks| checks.unreported.clone()));
-        let checked = CheckedLaunch::new(self, launch);
+        let (work, checked) = (self.work(queue, &launch), CheckedLaunch::new(self, launch));
         if queue.accepts(&[])? {
-            return checked.run(queue, &[]).map(drop);
+            return queue.submit_now(work, &[], |waits| checked.run(queue, waits)).map(drop);
         }
-        queue.submit_later_unobserved(outputs, move |queue, waits| checked.run(queue, waits));
+        queue
+            .submit_later_unobserved(&work, outputs, move |queue, waits| checked.run(queue, waits));
         Ok(())
     }
 }

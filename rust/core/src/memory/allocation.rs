@@ -20,6 +20,7 @@ use crate::fail;
 use crate::queue::{Queue, QueueSet};
 use crate::scheduler::Unreported;
 use crate::sync::{Mutex, Rank};
+use crate::trace::{self, Work};
 
 /// An allocation smaller than this stops counting against its device as soon as it is dropped.
 const NEGLIGIBLE_SIZE: u64 = 16 << 10;
@@ -84,12 +85,13 @@ impl Allocation {
         size: u64,
         allocate: impl FnOnce(Claim) -> Result<T>,
     ) -> Result<T> {
-        let budget = &home.device().budget;
+        let (budget, tracer) = (&home.device().budget, home.context().tracer());
+        let _timer = tracer.timer(|| work("allocate", size));
         // Held commands keep closed buffers alive, and the budget can't tell those from open ones.
         if budget.is_tight(size) {
             home.context().scheduler.settle(&|| false);
         }
-        budget.with_claim(size, allocate)
+        budget.with_claim(size, tracer, allocate)
     }
 
     /// Returns the driver's object, or None if the allocation is empty.
@@ -148,8 +150,14 @@ impl Allocation {
     /// Waits until a command that the home queue's driver is given would come after all work on the
     /// allocation. Fails if a launch that should have come before was cancelled.
     pub(super) fn wait_for_queued_work(&self) -> Result<()> {
+        let (wait, queue) =
+            (self.context().tracer().possible_wait("earlier work"), &self.home.driver);
         self.other_queues.finish()?;
         self.home.drain()?;
+        // A transfer that waited inside the driver would be charged with the kernels before it.
+        if wait.is_on() && queue.is_in_order && !queue.is_idle() {
+            queue.finish()?;
+        }
         self.unreported.report_all()
     }
 
@@ -184,6 +192,10 @@ impl Allocation {
     }
 }
 
+fn work(name: &'static str, bytes: u64) -> Work {
+    Work { bytes, ..Work::new(trace::Kind::Allocation, name) }
+}
+
 impl Drop for Allocation {
     /// The driver can't free the memory before the work on it has ended, so until then it still
     /// counts against the device. Kept slices must not be released before that either.
@@ -191,6 +203,7 @@ impl Drop for Allocation {
         let slices = std::mem::take(self.kept_slices.get_mut());
         let is_freed_early = self.home.driver.device.quirks.has(Quirk::EarlyDestructors);
         if self.size >= NEGLIGIBLE_SIZE || !slices.is_empty() || is_freed_early {
+            let _timer = self.context().tracer().timer(|| work("release", self.size));
             let Storage { memory, claim, host_block, .. } = std::mem::take(&mut self.storage);
             let mut queues = self.other_queues.driver_queues();
             queues.push(self.home.driver.clone());

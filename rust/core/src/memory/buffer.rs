@@ -17,6 +17,7 @@ use crate::driver::cl::{CL_MEM_CONTEXT, CL_MEM_OBJECT_BUFFER, CL_MEM_SIZE, CL_ME
 use crate::fail;
 use crate::guard::Term;
 use crate::queue::Queue;
+use crate::trace::Work;
 
 /// What a new buffer starts with.
 pub enum Contents<'a> {
@@ -108,9 +109,12 @@ impl Buffer {
                 // The widest pattern that divides the size is the fastest.
                 let pattern = &[0; 16][..1 << self.size().trailing_zeros().min(4)];
                 let memory = self.allocation.memory()?;
-                // SAFETY: the version has been checked, and the pattern divides the range.
-                context.utility_queue()?.run(|submission| unsafe {
-                    submission.fill_buffer(memory, self.range.clone(), pattern)
+                let queue = context.utility_queue()?;
+                queue.carry_out(Work::transfer("fill", self.size()), || {
+                    // SAFETY: the version has been checked, and the pattern divides the range.
+                    queue.run(|submission| unsafe {
+                        submission.fill_buffer(memory, self.range.clone(), pattern)
+                    })
                 })
             }
         }

@@ -12,6 +12,7 @@ use super::{Access, pinned, rect};
 use crate::driver::{Blocking, Rect};
 use crate::fail;
 use crate::queue::{After, Event, Queue};
+use crate::trace::Work;
 
 /// The largest pattern that OpenCL fills with.
 const MAX_PATTERN: usize = 128;
@@ -27,12 +28,12 @@ impl Queue {
         after: After,
     ) -> Result<Arc<Event>> {
         let range = buffer.use_on(self, offset, loan.size())?;
-        let allocation = buffer.allocation.clone();
+        let (allocation, work) = (buffer.allocation.clone(), direction.work(range.len()));
         match loan {
             _ if range.is_empty() => self.skip(after),
             Loan::Fixed(host) if transfer::goes_straight(&self.driver, host.bytes) => {
                 let lease = pinned::find(host.bytes);
-                self.submit(after, move |queue, waits| {
+                self.submit(work, after, move |queue, waits| {
                     // SAFETY: the range has been checked, and the reaper keeps the host's memory
                     // until the command ends.
                     let event =
@@ -44,11 +45,11 @@ impl Queue {
                     Ok(event)
                 })
             }
-            loan => self.submit_host_work(after, move |queue| {
+            loan => self.submit_host_work(work, after, move |queue| {
                 // SAFETY: the range has been checked.
                 let transfer =
                     unsafe { Transfer::new(&queue.driver, &allocation, range.start, direction) };
-                loan.lend(|host| transfer.run(host))
+                loan.lend(|host| transfer.run_untraced(host))
             }),
         }
     }
@@ -81,7 +82,7 @@ impl Queue {
             return self.skip(after);
         }
         let allocation = buffer.allocation.clone();
-        self.submit(after, move |queue, waits| {
+        self.submit(Work::transfer("fill", size), after, move |queue, waits| {
             let memory = allocation.memory()?;
             // SAFETY: the version, the range and the pattern have been checked.
             queue.enqueue_with_event(waits, |submission| unsafe {
@@ -110,7 +111,7 @@ impl Queue {
                 "the {size} bytes at offsets {from} and {to} of one buffer overlap; copy through a second buffer"
             );
         }
-        self.submit(after, move |queue, waits| {
+        self.submit(Work::transfer("copy", size), after, move |queue, waits| {
             let (source, target) = ((source.memory()?, from), (target.memory()?, to));
             // SAFETY: the ranges have been checked.
             queue.enqueue_with_event(waits, |submission| unsafe {
@@ -151,7 +152,7 @@ impl Queue {
             let scratch = Buffer::create(self, Access::ReadWrite, contents)?;
             steps.insert(1, (scratch.allocation.clone(), rect::packed(size)));
         }
-        self.submit(after, move |queue, waits| {
+        self.submit(Work::transfer("copy", size.iter().product()), after, move |queue, waits| {
             let copy = |step: usize, waits: &[&_]| {
                 let ((source, from), (target, to)) = (&steps[step], &steps[step + 1]);
                 let (source, target) = ((source.memory()?, *from), (target.memory()?, *to));

@@ -7,6 +7,7 @@
 use std::sync::Arc;
 use std::{iter, thread};
 
+use crate::trace::Work;
 use anyhow::Result;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
@@ -29,6 +30,13 @@ pub enum Direction {
     ToHost,
     /// A write.
     ToDevice,
+}
+
+impl Direction {
+    /// Describes a transfer of `size` bytes this way.
+    pub(super) fn work(self, size: usize) -> Work {
+        Work::transfer(if self == Self::ToHost { "read" } else { "write" }, size)
+    }
 }
 
 /// Memory on the host that a transfer reads or fills.

@@ -14,6 +14,7 @@ use crate::driver::cl::*;
 use crate::driver::{Memory, Region};
 use crate::fail;
 use crate::queue::{After, Event, Queue};
+use crate::trace::Work;
 
 /// What an image's pixels are made of, in OpenCL's constants.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,10 +84,11 @@ impl Image {
             let image = Self { allocation, extent, pixel_size };
             // Drivers' own fills of images are unreliable for some formats.
             let (whole, mut zeros) = (Region { origin: [0; 3], extent }, vec![0; size as usize]);
+            let queue = context.utility_queue()?;
             // SAFETY: the zeros cover the image.
-            unsafe {
-                image.run(context.utility_queue()?, Direction::ToDevice, whole, &mut &mut zeros[..])
-            }?;
+            queue.carry_out(Work::transfer("fill", zeros.len()), || unsafe {
+                image.run(queue, Direction::ToDevice, whole, &mut &mut zeros[..])
+            })?;
             Ok(Arc::new(image))
         })
     }
@@ -105,8 +107,11 @@ impl Image {
     ) -> Result<()> {
         self.check(region, host.size())?;
         self.allocation.wait_for_queued_work()?;
+        let queue = &self.allocation.home().driver;
         // SAFETY: the region has been checked.
-        unsafe { self.run(&self.allocation.home().driver, direction, region, host) }
+        queue.carry_out(direction.work(host.size()), || unsafe {
+            self.run(queue, direction, region, host)
+        })
     }
 
     /// Fails unless `region` is inside the image, and its pixels are `size` bytes.
@@ -189,7 +194,7 @@ impl Queue {
     ) -> Result<Arc<Event>> {
         image.check(region, loan.size())?;
         image.allocation.use_on(self, "image")?;
-        self.submit_host_work(after, move |queue| {
+        self.submit_host_work(direction.work(loan.size()), after, move |queue| {
             // SAFETY: the region and the context have been checked.
             loan.lend(|host| unsafe { image.run(&queue.driver, direction, region, host) })
         })

@@ -18,6 +18,7 @@ use super::host_block::HostBlock;
 use super::transfer::Transfer;
 use crate::fail;
 use crate::sync::{Mutex, Rank};
+use crate::trace::Work;
 
 /// A mapping, whose memory stays addressable until it is dropped, even once it is closed.
 pub struct Mapping {
@@ -102,7 +103,9 @@ fn map_in_place(
     let (view, queue) = (View { block, offset: range.start }, &allocation.home().driver);
     let _only_mapping = allocation.mapping_lock.lock();
     // SAFETY: the range has been checked, and the lock is held.
-    let start = unsafe { allocation.map(queue, range.clone(), access) }?;
+    let map = || unsafe { allocation.map(queue, range.clone(), access) };
+    // The host sees the buffer's own memory, so no bytes move.
+    let start = queue.carry_out(Work::transfer("map", 0), map)?;
     if start == view.start() {
         return Ok(Some(view));
     }
@@ -124,8 +127,10 @@ impl Open {
     fn close(self) -> Result<()> {
         let allocation = &self.exclusion.0;
         if !self.is_copy {
+            let queue = &allocation.home().driver;
             // SAFETY: this is the mapping that `map_in_place` made, and `self` is used up.
-            return unsafe { allocation.unmap(&allocation.home().driver, self.view.start()) };
+            let unmap = || unsafe { allocation.unmap(queue, self.view.start()) };
+            return queue.carry_out(Work::transfer("unmap", 0), unmap);
         }
         let is_written = self.access != Access::ReadOnly;
         let result = if is_written { self.transfer_copy(Direction::ToDevice) } else { Ok(()) };

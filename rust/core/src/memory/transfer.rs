@@ -52,6 +52,11 @@ impl<'a> Transfer<'a> {
 
     /// Does the transfer, and returns once every queue can see its effect.
     pub(super) fn run(self, host: &mut dyn HostMemory) -> Result<()> {
+        self.queue.carry_out(self.direction.work(host.size()), || self.run_untraced(host))
+    }
+
+    /// Does [`Self::run`] as part of a queued command, which has a span already.
+    pub(super) fn run_untraced(self, host: &mut dyn HostMemory) -> Result<()> {
         let (size, _unchecked) = (host.size(), self.allocation.context().hold_off_checks());
         if size == 0 {
             Ok(())

@@ -21,6 +21,7 @@ use crate::driver::{self, Kernel};
 use crate::error::Fault;
 use crate::fail;
 use crate::source::Unit;
+use crate::trace;
 
 /// Where the kernels' signatures come from.
 enum Signatures {
@@ -60,10 +61,14 @@ impl Executable {
         unit: &Unit,
         cache: &Cache,
     ) -> Result<Arc<Self>> {
+        let mut timer = target.timer(name, unit.text.as_bytes());
         let is_cached = unit.is_complete && cache.serves(&target);
         if is_cached && let Some(binaries) = cache.load(&target, &unit.text) {
             match Self::load(target.clone(), name, &binaries) {
-                Ok(executable) => return Ok(executable),
+                Ok(executable) => {
+                    timer.amend(|work| work.kind = trace::Kind::CacheHit);
+                    return Ok(executable);
+                }
                 Err(error) => {
                     log::debug!("the driver refused the cached binary of {name}: {error:#}")
                 }
@@ -95,6 +100,7 @@ impl Executable {
 
     /// Builds a SPIR-V module.
     pub(super) fn translate(target: Target, name: &str, spirv: &[u8]) -> Result<Arc<Self>> {
+        let _timer = target.timer(name, spirv);
         let built = target.build(name, Code::Spirv(spirv))?;
         Ok(Self::new(target, name, built, Signatures::Queried))
     }

@@ -175,11 +175,9 @@ impl Program {
                     .as_ref()
                     .map(|header| &header.options)
                     .filter(|_| parsed.rest.is_empty());
-                Executable::load(
-                    target(original.unwrap_or(&parsed.rest)),
-                    &name,
-                    slice::from_ref(binary),
-                )
+                let target = target(original.unwrap_or(&parsed.rest));
+                let _timer = target.timer(&name, &binary.code);
+                Executable::load(target, &name, slice::from_ref(binary))
             }
             Input::Spirv(module) => Executable::translate(target(&parsed.rest), &name, module),
         };

@@ -9,6 +9,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::slice;
 use std::sync::Arc;
 
+use crate::trace::{Kind, Work};
 use anyhow::{Context as _, Result};
 
 use super::loaded::Code;
@@ -137,7 +138,9 @@ impl Prober {
             let parameters: Vec<_> = expressions.iter().enumerate().map(parameter).collect();
             text += &format!("__kernel void {KERNEL}{number}({}) {{}}\n", parameters.join(",\n"));
         }
-        let (program, _) = self.target.build("a question about types", Code::Text(&text, None))?;
+        let name = "a question about types";
+        let _timer = self.target.context.tracer().timer(|| Work::new(Kind::Build, name));
+        let (program, _) = self.target.build(name, Code::Text(&text, None))?;
         let mut values = Vec::new();
         for (number, expressions) in kernels() {
             let kernel = Kernel::create(&program, &format!("{KERNEL}{number}"))?;

@@ -13,6 +13,7 @@ use super::target::Target;
 use crate::context::Context;
 use crate::source::{self, Options, Resources, Source};
 use crate::sync::{Mutex, Rank};
+use crate::trace::{Kind, Work};
 
 /// The build of one text. It is locked while that is being compiled.
 type Build = Arc<Mutex<Weak<Executable>>>;
@@ -45,9 +46,15 @@ impl SharedBuilds {
         if !unit.is_complete {
             return compile();
         }
-        let build = self.find(&unit.text);
+        let (build, tracer) = (self.find(&unit.text), self.context.tracer());
+        let wait = tracer.possible_wait("another thread's build");
         let mut known = build.lock();
-        let executable = known.upgrade().map_or_else(compile, Ok)?;
+        drop(wait);
+        if let Some(executable) = known.upgrade() {
+            drop(tracer.timer(|| Work::new(Kind::CacheHit, source.name())));
+            return Ok(executable);
+        }
+        let executable = compile()?;
         *known = Arc::downgrade(&executable);
         Ok(executable)
     }

@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use sha2::{Digest, Sha256};
+use smol_str::format_smolstr;
 
 use super::loaded::{Attempt, Code, Loaded};
 use crate::context::Context;
@@ -11,6 +13,7 @@ use crate::driver::cl::{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BINARY, CL_INVALID_
 use crate::driver::{self, status};
 use crate::error::Fault;
 use crate::source::diagnostic;
+use crate::trace::{Kind, Timer, Work};
 
 /// Some of a context's devices, and the compiler's options.
 #[derive(Clone)]
@@ -28,6 +31,15 @@ impl Target {
 
     pub(super) fn only(&self, device: &Arc<Device>) -> Self {
         Self { devices: vec![device.clone()], ..self.clone() }
+    }
+
+    /// Times a build. The span has a digest of all that goes in, by which repeats can be told.
+    pub(super) fn timer(&self, name: &str, code: &[u8]) -> Timer {
+        self.context.tracer().timer(|| {
+            let digest = Sha256::new_with_prefix(format!("{:?}{:?}", self.devices, self.options));
+            let detail = format_smolstr!("{:.16x}", digest.chain_update(code).finalize());
+            Work { detail, ..Work::new(Kind::Build, name) }
+        })
     }
 
     /// Loads and builds `code`, and returns the program and each device's log. `name` is for messages.

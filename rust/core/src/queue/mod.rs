@@ -68,6 +68,7 @@ impl Queue {
         Properties { profiling, out_of_order }: Properties,
     ) -> Result<Arc<Self>> {
         context.require_member(device)?;
+        let _setup = context.tracer().setup("create a queue");
         let offered = device.number(CL_DEVICE_QUEUE_ON_HOST_PROPERTIES);
         if out_of_order && offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0 {
             let name = &device.name;
@@ -77,7 +78,7 @@ impl Queue {
             + u64::from(out_of_order) * CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
         Ok(Arc::new(Self {
             // SAFETY: the device has been found to be one of the context's.
-            driver: unsafe { context.queues.create(device, flags) }?,
+            driver: unsafe { context.queues.create(device, flags, None) }?,
             context: context.clone(),
             is_profiled: profiling,
             backlog: Arc::default(),
@@ -100,9 +101,9 @@ impl Queue {
         &self.driver.device
     }
 
-    /// Returns its `cl_command_queue`, for other bindings.
-    pub fn address(&self) -> usize {
-        self.driver.address()
+    /// Returns its `cl_command_queue`, for other bindings. A trace that begins later can't time it.
+    pub fn expose(&self) -> usize {
+        self.driver.expose()
     }
 
     /// Sends what is queued to the device.
@@ -112,6 +113,7 @@ impl Queue {
 
     /// Waits for what is queued, and fails if a launch that has no event was cancelled.
     pub fn finish(&self) -> Result<()> {
+        let _wait = self.context.tracer().wait("finish");
         self.context.scheduler.drain(&self.backlog);
         self.driver.finish().and(self.unreported.report_all())
     }
@@ -119,12 +121,14 @@ impl Queue {
     /// Waits for the commands that the driver has, but not for those that are held. The wait ends
     /// early once `give_up` says so.
     pub fn finish_submitted(&self, give_up: &dyn Fn() -> bool) -> Result<()> {
+        let _wait = self.context.tracer().possible_wait("close");
         self.driver.finish_unless(give_up).and(self.unreported.report_all())
     }
 
     /// Waits if the device has fallen thousands of commands behind.
     #[inline]
     pub fn keep_pace(&self) -> Result<()> {
+        let _wait = self.context.tracer().possible_wait("a full queue");
         self.context.scheduler.wait_for_room(&self.backlog);
         self.throttle.wait()
     }

@@ -1,4 +1,5 @@
-//! The ways in which a command enters a queue.
+//! The ways in which a command enters a queue. Each is told the command's [`Work`], for its event
+//! and for traces.
 
 use std::sync::Arc;
 use std::time::Instant;
@@ -9,7 +10,8 @@ use smallvec::SmallVec;
 use super::{After, Event, Queue};
 use crate::driver::{self, Submission};
 use crate::fail;
-use crate::scheduler::{Command, Completion, Order, Outcome, Times, Unreported};
+use crate::scheduler::{Command, Completion, HostWork, Order, Outcome, Times, Unreported};
+use crate::trace::{Kind, Work};
 
 /// The driver's events that a command waits for.
 pub(crate) type WaitList<'a> = &'a [&'a driver::Event];
@@ -20,7 +22,8 @@ impl Queue {
     pub fn marker(self: &Arc<Self>, is_barrier: bool, after: After) -> Result<Arc<Event>> {
         self.device().require_version(120, "a marker or a barrier")?;
         let order = Order { after_all: after.is_empty(), before_all: is_barrier };
-        self.submit_ordered(after, order, move |queue, waits| {
+        let work = Work::new(Kind::Call, if is_barrier { "barrier" } else { "marker" });
+        self.submit_ordered(work, after, order, move |queue, waits| {
             // SAFETY: the version has been checked.
             let event = queue.enqueue_with_event(waits, |submission| unsafe {
                 if is_barrier { submission.barrier() } else { submission.marker() }
@@ -49,11 +52,34 @@ impl Queue {
 
     /// Gives the driver a command that has no event. The queue must [accept](Self::accepts) it.
     #[inline]
-    pub(crate) fn enqueue(&self, command: impl FnOnce(Submission) -> Result<()>) -> Result<()> {
+    pub(crate) fn enqueue(
+        &self,
+        work: impl FnOnce() -> Work,
+        command: impl FnOnce(Submission) -> Result<()>,
+    ) -> Result<()> {
+        if self.context.tracer().is_on() {
+            return self.enqueue_traced(&work(), command);
+        }
         if !self.throttle.count() {
             return self.driver.submit(command);
         }
         self.throttle.add_checkpoint(Arc::new(self.driver.submit_with_event(&[], command)?));
+        Ok(())
+    }
+
+    /// A traced command needs an event. It is flushed no more often for that, so it runs as it would have.
+    #[cold]
+    fn enqueue_traced(
+        &self,
+        work: &Work,
+        command: impl FnOnce(Submission) -> Result<()>,
+    ) -> Result<()> {
+        let (_call, ticket) = self.driver.call(work);
+        if !self.throttle.count() {
+            return ticket.follow(|| self.driver.submit_unflushed(command).map(Arc::new)).map(drop);
+        }
+        let event = ticket.follow(|| self.driver.submit_with_event(&[], command).map(Arc::new))?;
+        self.throttle.add_checkpoint(event);
         Ok(())
     }
 
@@ -74,21 +100,26 @@ impl Queue {
     /// Calls `enqueue` now or in its turn, and then [keeps pace](Self::keep_pace).
     pub(crate) fn submit(
         self: &Arc<Self>,
+        work: Work,
         after: After,
         enqueue: impl FnOnce(&Self, WaitList) -> Result<Arc<driver::Event>> + Send + 'static,
     ) -> Result<Arc<Event>> {
-        self.submit_ordered(after, Order::default(), enqueue)
+        self.submit_ordered(work, after, Order::default(), enqueue)
     }
 
     fn submit_ordered(
         self: &Arc<Self>,
+        work: Work,
         after: After,
         order: Order,
         enqueue: impl FnOnce(&Self, WaitList) -> Result<Arc<driver::Event>> + Send + 'static,
     ) -> Result<Arc<Event>> {
         let event = match self.accepts(after)? {
-            true => self.submit_now(after, |waits| enqueue(self, waits))?,
-            false => self.event(self.hold(after, order, Vec::new(), enqueue)),
+            true => self.submit_now(work, after, |waits| enqueue(self, waits))?,
+            false => {
+                let held = self.hold(&work, after, order, Vec::new(), enqueue);
+                self.event(work, held)
+            }
         };
         self.keep_pace().map(|()| event)
     }
@@ -96,42 +127,52 @@ impl Queue {
     /// Calls `enqueue` now. The queue must [accept](Self::accepts) a command after `after`.
     pub(crate) fn submit_now(
         &self,
+        work: Work,
         after: After,
         enqueue: impl FnOnce(WaitList) -> Result<Arc<driver::Event>>,
     ) -> Result<Arc<Event>> {
-        let event = enqueue(&wait_list(after.iter().map(|event| &event.completion)))?;
-        Ok(self.event(Completion::decided(Outcome::Submitted(event))))
+        let (_call, ticket) = self.driver.call(&work);
+        let event =
+            ticket.follow(|| enqueue(&wait_list(after.iter().map(|event| &event.completion))))?;
+        Ok(self.event(work, Completion::decided(Outcome::Submitted(event))))
     }
 
     /// Calls `enqueue` in its turn, on another thread.
     pub(crate) fn submit_later(
         self: &Arc<Self>,
+        work: Work,
         after: After,
         enqueue: impl FnOnce(&Self, WaitList) -> Result<Arc<driver::Event>> + Send + 'static,
     ) -> Arc<Event> {
-        self.event(self.hold(after, Order::default(), Vec::new(), enqueue))
+        let held = self.hold(&work, after, Order::default(), Vec::new(), enqueue);
+        self.event(work, held)
     }
 
     /// Does [`Self::submit_later`] with no event. A failure is filed with the queue, and in
     /// `report_to`.
     pub(crate) fn submit_later_unobserved(
         self: &Arc<Self>,
+        work: &Work,
         mut report_to: Vec<Arc<Unreported>>,
         enqueue: impl FnOnce(&Self, WaitList) -> Result<Arc<driver::Event>> + Send + 'static,
     ) {
         report_to.push(self.unreported.clone());
-        self.hold(&[], Order::default(), report_to, enqueue);
+        self.hold(work, &[], Order::default(), report_to, enqueue);
     }
 
-    /// Has another thread do `work` once all that it comes after has ended. Whatever comes after
-    /// `work` waits for it to return.
+    /// Has another thread run `action` once all that it comes after has ended. Whatever comes after
+    /// `action` waits for it to return.
     pub(crate) fn submit_host_work(
         self: &Arc<Self>,
+        work: Work,
         after: After,
-        work: impl FnOnce(&Self) -> Result<()> + Send + 'static,
+        action: impl FnOnce(&Self) -> Result<()> + Send + 'static,
     ) -> Result<Arc<Event>> {
         self.accepts(after)?;
-        let event = self.event(self.hold_host_work(after, work));
+        let (call, ticket) = self.driver.call(&work);
+        let event =
+            self.event(work, self.hold_host_work(after, |queue| ticket.time(|| action(queue))));
+        drop(call);
         self.keep_pace().map(|()| event)
     }
 
@@ -139,33 +180,37 @@ impl Queue {
     pub(crate) fn hold_host_work(
         self: &Arc<Self>,
         after: After,
-        work: impl FnOnce(&Self) -> Result<()> + Send + 'static,
+        action: impl FnOnce(&Self) -> Result<()> + Send + 'static,
     ) -> Arc<Completion> {
         let queued = Instant::now();
         self.schedule(after, Order::default(), Vec::new(), move |queue, waits| {
             queue.wait_for_turn(waits)?;
+            let marker = queue.is_profiled.then(|| queue.driver.mark_end().ok()).flatten();
             let start = Instant::now();
-            work(queue)?;
-            Ok(Outcome::Done(Times { waited: start - queued, ran: start.elapsed() }))
+            action(queue)?;
+            let times = Times { waited: start - queued, ran: start.elapsed() };
+            Ok(Outcome::Done(HostWork { times, marker }))
         })
     }
 
     /// Queues a command that does nothing. OpenCL refuses empty commands, but their events must
     /// keep their place in the order.
     pub(crate) fn submit_nothing(self: &Arc<Self>, after: After) -> Arc<Event> {
-        self.event(self.hold_host_work(after, |_| Ok(())))
+        self.event(Work::new(Kind::Call, "empty command"), self.hold_host_work(after, |_| Ok(())))
     }
 
     fn hold(
         self: &Arc<Self>,
+        work: &Work,
         after: After,
         order: Order,
         report_to: Vec<Arc<Unreported>>,
         enqueue: impl FnOnce(&Self, WaitList) -> Result<Arc<driver::Event>> + Send + 'static,
     ) -> Arc<Completion> {
+        let (_call, ticket) = self.driver.call(work);
         self.schedule(after, order, report_to, |queue, waits| {
             queue.throttle.wait()?;
-            enqueue(queue, waits).map(Outcome::Submitted)
+            ticket.follow(|| enqueue(queue, waits)).map(Outcome::Submitted)
         })
     }
 
@@ -197,8 +242,8 @@ impl Queue {
         barrier.map_or(Ok(()), |barrier| barrier.wait())
     }
 
-    fn event(&self, completion: Arc<Completion>) -> Arc<Event> {
-        Event::new(&self.context, completion, self.is_profiled)
+    fn event(&self, work: Work, completion: Arc<Completion>) -> Arc<Event> {
+        Event::new(&self.context, work, completion, self.is_profiled)
     }
 }
 

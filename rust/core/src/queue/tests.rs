@@ -10,6 +10,11 @@ use super::throttle::COMMANDS_PER_CHECKPOINT;
 use super::*;
 use crate::error::Fault;
 use crate::testing::{Fixture, first, soon};
+use crate::trace::{self, Work};
+
+fn chore() -> Work {
+    Work::new(trace::Kind::Call, "chore")
+}
 
 fn only(event: &Arc<Event>) -> [Arc<Event>; 1] {
     [event.clone()]
@@ -95,7 +100,7 @@ fn host_work_runs_after_earlier_commands_and_before_later_ones() {
         thread::sleep(Duration::from_millis(50));
         Ok(())
     };
-    let host = queue.submit_host_work(&[], work).unwrap();
+    let host = queue.submit_host_work(chore(), &[], work).unwrap();
     fixture.append_after(queue, &x, 2, &[]).wait().unwrap();
     assert!(told.recv().unwrap() && host.is_done());
 }
@@ -103,7 +108,7 @@ fn host_work_runs_after_earlier_commands_and_before_later_ones() {
 #[test]
 fn a_panic_in_host_work_fails_its_event_and_leaves_the_queue_working() {
     let fixture = Fixture::new();
-    let event = fixture.queue.submit_host_work(&[], |_| panic!("as planned")).unwrap();
+    let event = fixture.queue.submit_host_work(chore(), &[], |_| panic!("as planned")).unwrap();
     assert!(event.wait().unwrap_err().to_string().contains("CLU has a bug"));
     let x = fixture.zeros(4);
     fixture.append(&fixture.queue, &x, 7);
@@ -114,8 +119,9 @@ fn a_panic_in_host_work_fails_its_event_and_leaves_the_queue_working() {
 fn host_work_that_blocks_one_queue_does_not_hold_up_another() {
     let fixture = Fixture::new();
     let (release, released) = mpsc::channel();
-    let blocked = fixture.queue.submit_host_work(&[], move |_| Ok(released.recv()?)).unwrap();
-    fixture.other_queue().submit_host_work(&[], move |_| Ok(release.send(())?)).unwrap();
+    let blocked =
+        fixture.queue.submit_host_work(chore(), &[], move |_| Ok(released.recv()?)).unwrap();
+    fixture.other_queue().submit_host_work(chore(), &[], move |_| Ok(release.send(())?)).unwrap();
     assert!(soon(|| blocked.is_done()));
 }
 
@@ -123,11 +129,11 @@ fn host_work_that_blocks_one_queue_does_not_hold_up_another() {
 fn a_caller_that_outruns_held_work_is_made_to_wait() {
     let fixture = Fixture::new();
     let ((release, released), queued) = (mpsc::channel(), AtomicUsize::new(0));
-    fixture.queue.submit_host_work(&[], move |_| Ok(released.recv()?)).unwrap();
+    fixture.queue.submit_host_work(chore(), &[], move |_| Ok(released.recv()?)).unwrap();
     thread::scope(|scope| {
         scope.spawn(|| {
             while queued.fetch_add(1, SeqCst) < 5000 {
-                fixture.queue.submit_host_work(&[], |_| Ok(())).unwrap();
+                fixture.queue.submit_host_work(chore(), &[], |_| Ok(())).unwrap();
             }
         });
         assert!(soon(|| queued.load(SeqCst) >= 4095));
@@ -191,7 +197,7 @@ fn only_a_profiling_queues_events_have_times() {
         thread::sleep(pause);
         Ok(())
     };
-    let events = [(); 2].map(|()| timed.submit_host_work(&[], sleep).unwrap());
+    let events = [(); 2].map(|()| timed.submit_host_work(chore(), &[], sleep).unwrap());
     let times = events[1].times().unwrap();
     assert!(times.ran >= pause && times.waited >= pause / 2, "{times:?}");
     assert!(fixture.queue.marker(false, &[]).unwrap().times().is_err());

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::event::Event;
 use crate::context::Context;
-use crate::scheduler::{Failure, Outcome, Times};
+use crate::scheduler::{Failure, HostWork, Outcome};
+use crate::trace::{Kind, Work};
 
 /// The right to decide an event. Dropping it undecided fails the event, so nothing waits for ever.
 pub struct UserEvent(Arc<Event>);
@@ -13,7 +14,8 @@ impl UserEvent {
     /// Creates an undecided event. `origin` says where in the user's code that was done, and is
     /// logged if the event holds a thread up for long.
     pub fn new(context: &Arc<Context>, origin: String) -> Self {
-        Self(Event::new(context, context.scheduler.add_user_event(origin), false))
+        let work = Work::new(Kind::Call, "user event");
+        Self(Event::new(context, work, context.scheduler.add_user_event(origin), false))
     }
 
     /// Returns the event that commands wait for.
@@ -23,7 +25,7 @@ impl UserEvent {
 
     /// Lets the commands that wait for it run. Returns false if it was already decided.
     pub fn complete(&self) -> bool {
-        self.decide(Outcome::Done(Times::default()))
+        self.decide(Outcome::Done(HostWork::default()))
     }
 
     /// Fails it and all that waits for it. Returns false if it was already decided.

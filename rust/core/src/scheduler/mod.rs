@@ -28,7 +28,7 @@ pub(crate) use self::backlog::{Backlog, Command};
 pub(crate) use self::graph::Order;
 use self::graph::{Graph, NodeId};
 pub use self::outcome::Times;
-pub(crate) use self::outcome::{Completion, Failure, Outcome};
+pub(crate) use self::outcome::{Completion, Failure, HostWork, Outcome};
 use self::unreported::LostLaunches;
 pub(crate) use self::unreported::Unreported;
 use self::workers::Workers;

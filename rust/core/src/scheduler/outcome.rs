@@ -21,6 +21,15 @@ pub struct Times {
     pub ran: Duration,
 }
 
+/// What the host knows of work that it did itself.
+#[derive(Default)]
+pub(crate) struct HostWork {
+    pub(crate) times: Times,
+    /// On a profiling queue, a marker that was queued as the work began. It tells what the device's
+    /// clock said then.
+    pub(crate) marker: Option<Event>,
+}
+
 /// Why a command didn't run, or didn't complete.
 #[derive(Clone, Debug)]
 pub(crate) struct Failure {
@@ -59,7 +68,7 @@ pub(crate) enum Outcome {
     /// The driver has the command, and will end it without any help.
     Submitted(Arc<Event>),
     /// The host has done the work.
-    Done(Times),
+    Done(HostWork),
     Failed(Failure),
 }
 

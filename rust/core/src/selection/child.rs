@@ -48,6 +48,8 @@ impl Isolated {
             // These could start a debugger or an agent that expects to be the only one.
             .env_remove("JAVA_TOOL_OPTIONS")
             .env_remove("JDK_JAVA_OPTIONS")
+            // The parent's trace is not the child's to write.
+            .env_remove("CLU_TRACE")
             .envs(discovery::child_environment())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

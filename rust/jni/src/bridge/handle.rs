@@ -18,6 +18,8 @@ use clu_core::memory::{Buffer, Image, Mapping, PinnedMemory, Sampler};
 use clu_core::program::{Program, SharedBuilds};
 use clu_core::queue::{Event, Queue, UserEvent};
 use clu_core::sync::{Rank, ReadGuard, RwLock};
+use clu_core::trace::Section;
+use clu_trace::Recording;
 use jni::JNIEnv;
 use jni::objects::{JFieldID, JObject};
 use jni::signature::{Primitive, ReturnType};
@@ -86,6 +88,8 @@ objects! {
     UserEvent: "the event has been closed",
     Mapping: "the mapping has been released",
     PinnedMemory: "the pinned memory has been released",
+    Recording: "the trace has been closed",
+    Section: "the section has been closed",
 }
 
 /// Finds `Handle`'s field. This must be done before any handle is passed, and again if the library

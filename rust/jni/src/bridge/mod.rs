@@ -20,6 +20,7 @@ pub mod logger;
 pub mod manifest;
 pub mod objects;
 pub mod source;
+pub mod spans;
 
 pub use self::convert::{FromJava, FromObject, ToJava, ToObject};
 pub use self::guard::guard;

@@ -33,6 +33,25 @@ fn times(event: AnyEvent) -> Result<Times> {
     })
 }
 
+#[to_java("CLEvent$Timestamps")]
+struct Timestamps {
+    queued: u64,
+    submitted: u64,
+    started: u64,
+    ended: u64,
+}
+
+#[native("CLEvent")]
+fn timestamps(event: AnyEvent) -> Result<Timestamps> {
+    let [queued, submitted, started, ended] = event.0.timestamps()?;
+    Ok(Timestamps { queued, submitted, started, ended })
+}
+
+#[native("CLEvent")]
+fn command_and_state(event: AnyEvent) -> Result<String> {
+    Ok(event.0.to_string())
+}
+
 /// Returns a second id, which doesn't keep a user event from being forgotten.
 #[native("CLEvent")]
 fn share(event: AnyEvent) -> Result<Arc<Event>> {

@@ -18,7 +18,7 @@ fn driver_address(object: Entry) -> Result<u64> {
     let address = match object {
         Entry::Device(device) => device.address(),
         Entry::OpenContext(open) => open.context.address(),
-        Entry::Queue(queue) => queue.address(),
+        Entry::Queue(queue) => queue.expose(),
         Entry::Program(program) => program.executable()?.address(),
         Entry::Kernel(kernel) => kernel.expose(),
         Entry::Buffer(buffer) => buffer.address(),
@@ -27,6 +27,9 @@ fn driver_address(object: Entry) -> Result<u64> {
         Entry::Event(event) => event.address()?,
         Entry::UserEvent(user) => user.event().address()?,
         Entry::Mapping(_) | Entry::PinnedMemory(_) => fail!(State, "host memory has no handle"),
+        Entry::Recording(_) | Entry::Section(_) => {
+            fail!(State, "the driver knows nothing of traces")
+        }
     };
     Ok(address as u64)
 }

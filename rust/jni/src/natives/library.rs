@@ -1,14 +1,17 @@
 //! Natives of `NativeLibrary`, `ExitHook` and `Collector`: the library's own life in the process.
 
+use std::path::Path;
+
 use anyhow::{Context as _, Result};
 use clu_core::device::discovery::{self, Settings};
 use clu_core::guard::Checking;
+use clu_core::trace::Tracer;
 use clu_core::{exit, memory};
 use clu_jni_macros::native;
 use jni::JNIEnv;
 
 use crate::bridge::objects::java_enum;
-use crate::bridge::{array, handle, logger, manifest};
+use crate::bridge::{array, handle, logger, manifest, spans};
 
 java_enum!(Checking = "internal/Checking" { Off, Bounds, Deep });
 
@@ -23,11 +26,17 @@ fn start(
     guard_signals: bool,
     forced_quirks: Option<String>,
     checking: Checking,
+    trace_file: Option<String>,
 ) -> Result<()> {
     let quirks = forced_quirks.unwrap_or_default().parse().context("can't use clu.quirks")?;
     logger::install(env)?;
     handle::bind(env)?;
     array::probe(env)?;
+    spans::name_threads(env)?;
+    if let Some(file) = trace_file {
+        clu_trace::record_process(Path::new(&file)).context("can't use clu.trace")?;
+    }
+    let _loading = Tracer::of_process().setup("load the drivers");
     discovery::load_drivers(Settings { allows_driver_signals: !guard_signals, quirks, checking })
 }
 

@@ -19,4 +19,5 @@ mod program;
 mod query;
 mod queue;
 mod selector;
+mod trace;
 mod translator;

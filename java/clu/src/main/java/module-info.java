@@ -12,6 +12,9 @@ module dev.clu {
   // For CLPictures alone.
   requires static java.desktop;
 
+  // For FlightEvents alone.
+  requires static jdk.jfr;
+
   exports dev.clu;
   exports dev.clu.stream;
 }

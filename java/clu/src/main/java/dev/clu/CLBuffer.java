@@ -53,6 +53,19 @@ public final class CLBuffer<A> implements AutoCloseable {
     return new CLBuffer<>(home.getContext().owner, new Handle(id, CLBuffer.class), type, length);
   }
 
+  @SuppressWarnings("unchecked") // The components of an R[] are of class R.
+  static <R extends Record> CLBuffer<R[]> copyOfRecords(CLCommandQueue home, R[] records) {
+    CLType<R[]> type = CLType.of((Class<R>) records.getClass().getComponentType());
+    CLBuffer<R[]> buffer = zeroed(home, type, records.length, CLAccess.READ_WRITE);
+    try {
+      buffer.write(records);
+      return buffer;
+    } catch (RuntimeException e) {
+      buffer.close();
+      throw e;
+    }
+  }
+
   static <A> CLBuffer<A> wrap(CLCommandQueue home, long clMem, CLType<A> type) {
     Handle handle = new Handle(retain(home.handle, clMem), CLBuffer.class);
     try (CLBuffer<byte[]> bytes =

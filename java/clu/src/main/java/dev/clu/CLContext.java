@@ -17,6 +17,7 @@ public final class CLContext implements AutoCloseable {
     this.owner = owner;
     this.devices = List.copyOf(devices);
     handle = new Handle(open(CLDevice.handles(devices), properties), CLU.class);
+    FlightRecording.follow();
   }
 
   /** Returns its devices; the first is the default queue's. */

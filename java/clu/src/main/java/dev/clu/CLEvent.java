@@ -16,6 +16,18 @@ import java.util.concurrent.CompletableFuture;
  * {@link IllegalStateException}.
  */
 public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
+  /**
+   * The four moments of a command, in nanoseconds of its device's clock, which has no fixed origin.
+   *
+   * @param queued when it was put in its queue. For a launch that CLU held back behind a user event
+   *     or an array's transfer, this is when the driver was given it.
+   * @param submitted when the driver sent it to the device. An array's transfer, which CLU carries
+   *     out itself, is submitted as it starts.
+   * @param started when it began to run
+   * @param ended when it had run
+   */
+  public record Timestamps(long queued, long submitted, long started, long ended) {}
+
   /** How long a command waited after it was queued, and how long it ran. */
   private record Times(long waitedNanos, long ranNanos) {}
 
@@ -72,6 +84,11 @@ public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
     return Duration.ofNanos(times(handle).waitedNanos);
   }
 
+  /** Waits for it, and returns its command's four moments; see {@link #getRunTime}. */
+  public final Timestamps getTimestamps() {
+    return timestamps(handle);
+  }
+
   /**
    * Returns its {@code cl_event}, for other bindings. Don't release it.
    *
@@ -88,11 +105,25 @@ public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
     handle.close();
   }
 
+  /** Tells its command and its state without waiting, as in "CLEvent[launch of blur, running]". */
+  @Override
+  public String toString() {
+    try {
+      return "CLEvent[" + commandAndState(handle) + "]";
+    } catch (IllegalStateException closed) {
+      return "CLEvent[closed]";
+    }
+  }
+
   private static native boolean hasEnded(Handle event);
 
   private static native void waitFor(Handle event);
 
   private static native Times times(Handle event);
+
+  private static native Timestamps timestamps(Handle event);
+
+  private static native String commandAndState(Handle event);
 
   private static native long share(Handle event);
 }

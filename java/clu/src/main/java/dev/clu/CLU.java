@@ -4,11 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clu.internal.Log;
 import dev.clu.internal.Settings;
-import java.lang.StackWalker.StackFrame;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -36,9 +35,6 @@ import org.jspecify.annotations.Nullable;
 public final class CLU implements AutoCloseable {
   /** Whether queues record the times of their commands; set by {@code -Dclu.profiling=true}. */
   public static final boolean PROFILING = Boolean.parseBoolean(Settings.get("clu.profiling"));
-
-  private static final StackWalker CALLERS =
-      StackWalker.getInstance(StackWalker.Option.RETAIN_CLASS_REFERENCE);
 
   private static @Nullable CLU shared;
 
@@ -115,7 +111,9 @@ public final class CLU implements AutoCloseable {
       CLDevice.chosen(null);
       return true;
     } catch (RuntimeException | LinkageError e) {
-      Log.LOGGER.log(Level.DEBUG, "OpenCL is not available", e);
+      // A wrong setting must not pass for a machine with no driver.
+      Level level = e instanceof IllegalArgumentException ? Level.WARNING : Level.DEBUG;
+      Log.LOGGER.log(level, "OpenCL is not available", e);
       return false;
     }
   }
@@ -155,7 +153,23 @@ public final class CLU implements AutoCloseable {
 
   /** Returns a new event that commands can wait for, and that the caller decides. */
   public CLUserEvent createUserEvent() {
-    return new CLUserEvent(getContext(), caller().map(Object::toString).orElse("an unknown place"));
+    return new CLUserEvent(getContext(), Caller.place());
+  }
+
+  /**
+   * Waits for queued work, and begins to record where the time goes. The caller closes the trace.
+   */
+  public CLTrace trace() {
+    return new CLTrace(getContext(), null);
+  }
+
+  /**
+   * Does {@link #trace()}, and writes the timeline over {@code file}, in Chrome's trace format.
+   *
+   * @throws IllegalArgumentException if the file can't be written
+   */
+  public CLTrace trace(Path file) {
+    return new CLTrace(getContext(), requireNonNull(file, "file"));
   }
 
   /**
@@ -185,8 +199,7 @@ public final class CLU implements AutoCloseable {
   public CLKernel createKernel(String fileName, String kernelName) {
     requireOpen();
     requireNonNull(fileName, "fileName");
-    Class<?> caller = caller().<Class<?>>map(StackFrame::getDeclaringClass).orElse(CLU.class);
-    return CLProgram.kernelOf(context, CLSource.locate(fileName, caller), kernelName);
+    return CLProgram.kernelOf(context, CLSource.locate(fileName, Caller.type()), kernelName);
   }
 
   /**
@@ -270,17 +283,8 @@ public final class CLU implements AutoCloseable {
    *
    * @throws IllegalArgumentException if a component has no form in OpenCL C
    */
-  @SuppressWarnings("unchecked") // The components of an R[] are of class R.
   public <R extends Record> CLBuffer<R[]> createMem(R[] records) {
-    Class<R> record = (Class<R>) requireNonNull(records, "records").getClass().getComponentType();
-    CLBuffer<R[]> buffer = createMem(CLType.of(record), records.length);
-    try {
-      buffer.write(records);
-      return buffer;
-    } catch (RuntimeException e) {
-      buffer.close();
-      throw e;
-    }
+    return CLBuffer.copyOfRecords(getCommandQueue(), requireNonNull(records, "records"));
   }
 
   /**
@@ -425,11 +429,6 @@ public final class CLU implements AutoCloseable {
   @Override
   public String toString() {
     return "CLU" + context.getDevices();
-  }
-
-  /** Returns the frame that called the public method which calls this. */
-  private static Optional<StackFrame> caller() {
-    return CALLERS.walk(frames -> frames.skip(2).findFirst());
   }
 
   private void requireOpen() {

@@ -16,7 +16,7 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Main.class,
-    subcommands = {InfoCommand.class, CheckCommand.class, SelectCommand.class})
+    subcommands = {InfoCommand.class, CheckCommand.class, SelectCommand.class, TraceCommand.class})
 public final class Main implements IVersionProvider {
   /** Runs the command. */
   public static void main(String[] args) {

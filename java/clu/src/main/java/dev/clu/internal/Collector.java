@@ -4,6 +4,8 @@ import java.lang.System.Logger.Level;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,9 @@ public final class Collector {
 
   private static volatile boolean hasThread;
   private static volatile long hostLimit = LEAST_HOST_LIMIT;
+
+  /** What is to be undone once there is nothing left to watch. */
+  private static final List<Runnable> WHEN_IDLE = new ArrayList<>();
 
   /** One owner, and the action that releases what it owns. */
   static final class Entry extends PhantomReference<Object> {
@@ -62,6 +67,11 @@ public final class Collector {
       startThread();
     }
     return entry;
+  }
+
+  /** Has {@code action} run once, when all native objects, the caller's too, have been released. */
+  public static synchronized void whenIdle(Runnable action) {
+    WHEN_IDLE.add(action);
   }
 
   /** Runs the garbage collector, and returns once all that it found has been released. */
@@ -106,6 +116,8 @@ public final class Collector {
     synchronized (Collector.class) {
       if (!hasThread) {
         ExitHook.remove();
+        WHEN_IDLE.forEach(Runnable::run);
+        WHEN_IDLE.clear();
       }
     }
   }

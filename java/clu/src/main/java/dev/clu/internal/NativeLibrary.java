@@ -35,6 +35,15 @@ public final class NativeLibrary {
     }
     boolean guardSignals = Settings.choice("clu.signal.guard", "on", "off").equals("on");
     Checking checking = Checking.choose();
+    requireLoaded();
+    synchronized (ALL_COPIES) {
+      start(guardSignals, Settings.get("clu.quirks"), checking, Settings.get("clu.trace"));
+    }
+    started = true;
+  }
+
+  /** Loads the native library alone. Its methods that need no handle and no driver then work. */
+  public static synchronized void requireLoaded() throws LoadingException {
     requireOwnPackage();
     Properties build = buildProperties();
     if (!loaded) {
@@ -49,10 +58,6 @@ public final class NativeLibrary {
       loaded = true;
     }
     checkVersion(build.getProperty("version"));
-    synchronized (ALL_COPIES) {
-      start(guardSignals, Settings.get("clu.quirks"), checking);
-    }
-    started = true;
   }
 
   private static void requireOwnPackage() throws LoadingException {
@@ -130,7 +135,10 @@ public final class NativeLibrary {
   private static native String nativeVersion();
 
   private static native void start(
-      boolean guardSignals, @Nullable String forcedQuirks, Checking checking);
+      boolean guardSignals,
+      @Nullable String forcedQuirks,
+      Checking checking,
+      @Nullable String traceFile);
 
   /** Returns a line for each thing that the native library assumes about these classes. */
   static native String[] describeBridge();

@@ -1,9 +1,12 @@
 package dev.clu.stream;
 
 import dev.clu.CLBuffer;
+import dev.clu.CLSection;
 import dev.clu.CLType;
 import dev.clu.CLU;
+import java.lang.StackWalker.StackFrame;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -40,10 +43,33 @@ final class Run implements AutoCloseable {
     isRehearsal = unrehearsed == null;
   }
 
+  @SuppressWarnings("try") // A section does its work by being open.
   static <R> R perform(CLU clu, Function<Run, R> work) {
-    try (Run run = new Run(clu, work)) {
+    try (CLSection section = CLSection.open(clu, Run::usersLine);
+        Run run = new Run(clu, work)) {
       return work.apply(run);
     }
+  }
+
+  /** Names the stream's last call and its place, as in "sum at Prices.java:12". */
+  private static String usersLine() {
+    return StackWalker.getInstance().walk(frames -> usersLine(frames.iterator()));
+  }
+
+  private static String usersLine(Iterator<StackFrame> frames) {
+    String call = null;
+    while (frames.hasNext()) {
+      StackFrame frame = frames.next();
+      if (frame.getClassName().equals(CLStream.class.getName())) {
+        call = frame.getMethodName();
+      } else if (call != null) {
+        String file = frame.getFileName();
+        return call
+            + " at "
+            + (file == null ? frame.getClassName() : file + ":" + frame.getLineNumber());
+      }
+    }
+    return "stream";
   }
 
   static <R> R rehearse(CLU clu, Function<Run, R> work) {
