@@ -25,7 +25,7 @@ pub enum Kind {
     Call,
     /// A thread waits for the device.
     Wait,
-    /// A thread loads the drivers, or makes a context, a queue or a kernel.
+    /// A thread loads the drivers, measures a device, or makes a context, a queue or a kernel.
     Setup,
     /// A thread is inside a [`Section`](super::Section).
     Section,

@@ -12,7 +12,7 @@ module dev.clu {
   // For CLPictures alone.
   requires static java.desktop;
 
-  // For FlightEvents alone.
+  // For FlightListener and FlightEvents alone.
   requires static jdk.jfr;
 
   exports dev.clu;

@@ -9,6 +9,9 @@ import java.util.List;
  * <p>Thread-safe. It lasts until its CLU is shut down and all that was made in it is closed.
  */
 public final class CLContext implements AutoCloseable {
+  private static final boolean HAS_FLIGHT_RECORDER =
+      ModuleLayer.boot().findModule("jdk.jfr").isPresent();
+
   final Handle handle;
   final CLU owner;
   private final List<CLDevice> devices;
@@ -17,7 +20,9 @@ public final class CLContext implements AutoCloseable {
     this.owner = owner;
     this.devices = List.copyOf(devices);
     handle = new Handle(open(CLDevice.handles(devices), properties), CLU.class);
-    FlightRecording.follow();
+    if (HAS_FLIGHT_RECORDER) {
+      FlightListener.watch();
+    }
   }
 
   /** Returns its devices; the first is the default queue's. */

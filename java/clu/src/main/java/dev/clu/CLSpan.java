@@ -45,7 +45,7 @@ public record CLSpan(
     CALL,
     /** A thread waits for the device. */
     WAIT,
-    /** A thread loads the drivers, or makes a context, a queue or a kernel. */
+    /** A thread loads the drivers, measures a device, or makes a context, a queue or a kernel. */
     SETUP,
     /** A thread is inside a {@link CLSection}. */
     SECTION,

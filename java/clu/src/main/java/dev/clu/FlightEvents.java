@@ -1,9 +1,7 @@
 package dev.clu;
 
-import dev.clu.internal.Collector;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
@@ -11,20 +9,15 @@ import jdk.jfr.Description;
 import jdk.jfr.Event;
 import jdk.jfr.EventType;
 import jdk.jfr.FlightRecorder;
-import jdk.jfr.FlightRecorderListener;
 import jdk.jfr.Label;
 import jdk.jfr.Name;
 import jdk.jfr.Period;
-import jdk.jfr.Recording;
 import jdk.jfr.StackTrace;
 import jdk.jfr.Timespan;
 import jdk.jfr.Timestamp;
 
-/**
- * CLU's events in Flight Recorder, and the listener that notices when a recording wants them.
- * Listening doesn't initialise Flight Recorder, which is slow.
- */
-final class FlightEvents implements FlightRecorderListener {
+/** CLU's events in Flight Recorder. */
+final class FlightEvents {
   /**
    * A {@link CLSpan}. A command's times are known only afterwards, and an event can't be dated
    * back, so its own fields hold the times and the thread.
@@ -114,7 +107,7 @@ final class FlightEvents implements FlightRecorderListener {
   @Description("The bytes in use on a device changed")
   static final class Memory extends SpanEvent {}
 
-  /** Its hook is also the last chance to commit spans before a recording is stopped or dumped. */
+  /** It is periodic so that CLU can have a hook at the end of each chunk. */
   @Name("dev.clu.Dropped")
   @Label("Dropped Events")
   @Description("Events were made faster than they could be recorded")
@@ -126,57 +119,14 @@ final class FlightEvents implements FlightRecorderListener {
     long count;
   }
 
-  private static final FlightEvents LISTENER = new FlightEvents();
-  private static final AtomicBoolean IS_LISTENING = new AtomicBoolean();
-
-  /** Empty while nobody listens, and until Flight Recorder is initialised. */
-  private static volatile List<EventType> types = List.of();
-
-  private final Runnable chunkHook = FlightEvents::endChunk;
-
   private FlightEvents() {}
 
-  static void listen() {
-    if (IS_LISTENING.compareAndSet(false, true)) {
-      Collector.whenIdle(FlightEvents::stopListening);
-      FlightRecorder.addListener(LISTENER);
-    }
-  }
-
-  private static void stopListening() {
-    FlightRecorder.removeListener(LISTENER);
-    if (!types.isEmpty()) {
-      FlightRecorder.removePeriodicEvent(LISTENER.chunkHook);
-      types = List.of();
-    }
-    IS_LISTENING.set(false);
-  }
-
-  static boolean areWanted() {
-    return types.stream().anyMatch(EventType::isEnabled);
-  }
-
-  @Override
-  public void recorderInitialized(FlightRecorder recorder) {
-    if (types.isEmpty()) {
-      FlightRecorder.addPeriodicEvent(Dropped.class, chunkHook);
-      types =
-          Stream.of(CLSpan.Kind.values())
-              .map(kind -> EventType.getEventType(eventOf(kind).getClass()))
-              .toList();
-    }
-    startIfWanted();
-  }
-
-  @Override
-  public void recordingStateChanged(Recording recording) {
-    startIfWanted();
-  }
-
-  private static void startIfWanted() {
-    if (areWanted()) {
-      FlightRecording.start();
-    }
+  /** Makes the events known to Flight Recorder, and returns the types of those for spans. */
+  static List<EventType> register(Runnable chunkHook) {
+    FlightRecorder.addPeriodicEvent(Dropped.class, chunkHook);
+    return Stream.of(CLSpan.Kind.values())
+        .map(kind -> EventType.getEventType(eventOf(kind).getClass()))
+        .toList();
   }
 
   /** {@code origin} is when the spans' clock stood at zero. */
@@ -194,12 +144,10 @@ final class FlightEvents implements FlightRecorderListener {
     event.commit();
   }
 
-  private static void endChunk() {
+  static void commitDropped(long count) {
     Dropped event = new Dropped();
-    event.count = FlightRecording.catchUp();
-    if (event.count > 0) {
-      event.commit();
-    }
+    event.count = count;
+    event.commit();
   }
 
   private static SpanEvent eventOf(CLSpan.Kind kind) {

@@ -1,75 +1,72 @@
 package dev.clu;
 
+import dev.clu.internal.DaemonThreads;
 import java.time.Instant;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /**
  * Traces every CLU while Flight Recorder wants its events, and passes the spans on from a thread of
- * its own. Only {@link FlightEvents} touches the module {@code jdk.jfr}, which may be absent.
+ * its own. The native library has one such subscription, so only one instance may run at a time.
  */
 final class FlightRecording {
   /** The spans since the last time, and how many more there was no room for. */
   private record Mail(SpanBatch spans, long dropped) {}
 
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
-  private static final boolean IS_PRESENT = ModuleLayer.boot().findModule("jdk.jfr").isPresent();
 
-  private static boolean isSubscribed;
-  private static long dropped;
+  private final BooleanSupplier isWanted;
+  private boolean isSubscribed;
 
-  private FlightRecording() {}
-
-  /**
-   * Follows recordings until CLU has no more native objects, of which the caller holds one. After
-   * that, Flight Recorder's hold on a listener would keep CLU's class loader alive.
-   */
-  static void follow() {
-    if (IS_PRESENT) {
-      FlightEvents.listen();
-    }
+  FlightRecording(BooleanSupplier isWanted) {
+    this.isWanted = isWanted;
   }
 
-  /** Starts to trace, unless that is being done. It ends by itself once no event is wanted. */
-  static synchronized void start() {
-    if (!isSubscribed) {
-      Thread thread = new Thread(null, FlightRecording::run, "clu-recorder", 0, false);
-      thread.setDaemon(true);
-      thread.setContextClassLoader(null);
-      thread.start();
+  /** Starts to trace. Stopping waits for the queues, so it is left to the thread. */
+  synchronized void startIfWanted() {
+    if (!isSubscribed
+        && isWanted.getAsBoolean()
+        && DaemonThreads.tryStart("clu-recorder", this::run)) {
       subscribe();
       isSubscribed = true;
     }
   }
 
-  /** Commits the spans that have ended, and returns how many were dropped since the last call. */
-  static synchronized long catchUp() {
-    commitMail();
-    long count = dropped;
-    dropped = 0;
-    return count;
+  /** Commits the spans that have ended. */
+  synchronized void catchUp() {
+    if (isSubscribed) {
+      Mail mail = takeMail();
+      Instant origin = Instant.now().minusNanos(traceClock());
+      mail.spans.forEach(span -> FlightEvents.commit(span, origin));
+      if (mail.dropped > 0) {
+        FlightEvents.commitDropped(mail.dropped);
+      }
+    }
   }
 
-  private static void run() {
+  /** Commits the last spans, and stops tracing. */
+  synchronized void stop() {
+    if (isSubscribed) {
+      catchUp();
+      isSubscribed = false;
+      unsubscribe();
+    }
+  }
+
+  private void run() {
     do {
       LockSupport.parkNanos(PAUSE_NANOS);
-    } while (commitOrStop());
+    } while (catchUpOrStop());
   }
 
-  private static synchronized boolean commitOrStop() {
-    commitMail();
-    if (!FlightEvents.areWanted()) {
-      unsubscribe();
-      isSubscribed = false;
+  private synchronized boolean catchUpOrStop() {
+    if (isWanted.getAsBoolean()) {
+      catchUp();
+    } else {
+      stop();
     }
     return isSubscribed;
-  }
-
-  private static void commitMail() {
-    Mail mail = takeMail();
-    dropped += mail.dropped;
-    Instant origin = Instant.now().minusNanos(traceClock());
-    mail.spans.forEach(span -> FlightEvents.commit(span, origin));
   }
 
   private static native long traceClock();

@@ -55,7 +55,7 @@ final class TraceTable {
   }
 
   private static List<String> cellsOf(Row row, Duration wall) {
-    String name = row.section().isEmpty() ? row.name() : row.name() + " in " + row.section();
+    String name = row.section().isEmpty() ? row.name() : row.name() + " (" + row.section() + ")";
     if (name.codePointCount(0, name.length()) > LONGEST_NAME) {
       name = name.substring(0, name.offsetByCodePoints(0, LONGEST_NAME - 3)) + "...";
     }

@@ -223,8 +223,7 @@ class EventsTest extends OnDevice {
     CLEvent launch = timed.launchAsync(slow, ONE, List.of(), two, 30_000_000);
     CLEvent read = timed.readAsync(two, new int[2]);
     assertThat(read.getRunTime()).isPositive();
-    int timerResolution = 0x1025;
-    if (clu.getDevice().getInfoLong(timerResolution) == 0) {
+    if (!hasTimer()) {
       assertThatThrownBy(launch::getRunTime)
           .isInstanceOf(UnsupportedOperationException.class)
           .hasMessageContaining("has no timer");
@@ -236,6 +235,45 @@ class EventsTest extends OnDevice {
     assertThatThrownBy(() -> queue.marker().getRunTime())
         .isInstanceOf(IllegalStateException.class)
         .hasMessageContaining("clu.profiling");
+  }
+
+  @Test
+  void launchesAndArraysTransfersHaveTheirTimestampsOnOneClock() {
+    assumeTrue(hasTimer(), "the device has no timer");
+    CLCommandQueue timed = clu.createCommandQueue(clu.getDevice(), Option.PROFILING);
+    List<CLEvent> events =
+        List.of(
+            timed.launchAsync(append, ONE, List.of(), x, 1),
+            timed.writeAsync(x, new int[] {2}),
+            timed.launchAsync(append, ONE, List.of(), x, 3));
+    long lastEnd = 0;
+    for (CLEvent event : events) {
+      CLEvent.Timestamps at = event.getTimestamps();
+      assertThat(new long[] {at.queued(), at.submitted(), at.started(), at.ended()}).isSorted();
+      assertThat(at.ended() - at.started()).isEqualTo(event.getRunTime().toNanos());
+      assertThat(at.started()).as("the start of %s", event).isGreaterThanOrEqualTo(lastEnd);
+      lastEnd = at.ended();
+    }
+    assertThatThrownBy(() -> queue.marker().getTimestamps()).hasMessageContaining("clu.profiling");
+  }
+
+  @Test
+  void anEventTellsItsCommandAndState() {
+    CLUserEvent gate = clu.createUserEvent();
+    CLEvent launch = queue.launchAsync(append, ONE, List.of(gate), x, 1);
+    assertThat(launch).hasToString("CLEvent[launch of append, pending on the host]");
+    gate.complete();
+    CLEvent read = queue.readAsync(x, new int[1]);
+    read.await();
+    assertThat(gate).hasToString("CLEvent[user event, complete]");
+    assertThat(launch).hasToString("CLEvent[launch of append, complete]");
+    assertThat(read).hasToString("CLEvent[read of 4 bytes, complete]");
+    CLUserEvent refused = clu.createUserEvent();
+    refused.fail("no");
+    CLEvent marker = queue.marker(refused);
+    assertThat(marker.toString()).startsWith("CLEvent[marker, failed: ").endsWith("no]");
+    marker.close();
+    assertThat(marker).hasToString("CLEvent[closed]");
   }
 
   @Test

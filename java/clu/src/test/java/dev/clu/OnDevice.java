@@ -78,6 +78,11 @@ public abstract class OnDevice {
     return clu.getDevice().hasQuirk(name);
   }
 
+  boolean hasTimer() {
+    int timerResolution = 0x1025;
+    return clu.getDevice().getInfoLong(timerResolution) != 0;
+  }
+
   boolean hasOutOfOrderQueues() {
     int queueProperties = 0x102A;
     return (clu.getDevice().getInfoLong(queueProperties) & 1) != 0;

@@ -39,6 +39,14 @@ class ExamplesTest {
   }
 
   @Test
+  void onlyTheSlowRunIsAdvisedToKeepItsKernel() throws Exception {
+    assertThat(run("Slowdown").split("(?=Wall time)"))
+        .satisfiesExactly(
+            slow -> assertThat(slow).contains("12 builds of the same smooth.cl"),
+            fast -> assertThat(fast).containsPattern("smooth +12 ").doesNotContain("builds of"));
+  }
+
+  @Test
   void bodiesFall() throws Exception {
     assertThat(run("Structs").lines())
         .containsExactly("1 is at [1.0, 7.5, 0.0]", "2 is at [0.0, 2.0, 5.0]");

@@ -16,6 +16,7 @@ import picocli.CommandLine.ScopeType;
       RecordsCommand.class,
       LambdasCommand.class,
       StreamsCommand.class,
+      TraceCommand.class,
       TradesCommand.class
     })
 public final class Main {

@@ -39,7 +39,7 @@ record Run(int status, String out, String err) {
         command(args));
   }
 
-  private static List<String> command(String... args) {
+  static List<String> command(String... args) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(

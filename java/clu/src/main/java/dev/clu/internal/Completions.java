@@ -37,7 +37,8 @@ public final class Completions {
   /** A scan stops after this many unfinished events, so that its cost doesn't grow with them. */
   private static final int SCAN_LENGTH = 128;
 
-  private static final Completions SHARED = new Completions(DaemonThreads::tryStart);
+  private static final Completions SHARED =
+      new Completions(task -> DaemonThreads.tryStart("clu-future", task));
 
   /** A pending future, numbered in order of creation, and the operations of its event. */
   private record Watch(long number, EventFuture future, BooleanSupplier hasEnded, Runnable await) {}

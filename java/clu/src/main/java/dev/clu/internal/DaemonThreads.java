@@ -3,8 +3,8 @@ package dev.clu.internal;
 import java.lang.System.Logger.Level;
 import java.util.concurrent.TimeUnit;
 
-/** Starts the threads that serve futures, in a process that may have reached its limit. */
-final class DaemonThreads {
+/** Starts threads that CLU can do without, in a process that may have reached its limit. */
+public final class DaemonThreads {
   /** The JVM prints a warning for every refusal, so the next attempt waits this long. */
   private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -13,11 +13,11 @@ final class DaemonThreads {
   private DaemonThreads() {}
 
   /** Runs {@code task} on a new thread that inherits nothing, and returns whether it started. */
-  static boolean tryStart(Runnable task) {
+  public static boolean tryStart(String name, Runnable task) {
     if (System.nanoTime() - nextAttempt < 0) {
       return false;
     }
-    Thread thread = new Thread(null, task, "clu-future", 0, false);
+    Thread thread = new Thread(null, task, name, 0, false);
     thread.setDaemon(true);
     thread.setContextClassLoader(null);
     try {
@@ -25,7 +25,7 @@ final class DaemonThreads {
       return true;
     } catch (OutOfMemoryError refused) {
       nextAttempt = System.nanoTime() + RETRY_NANOS;
-      Log.LOGGER.log(Level.DEBUG, "can't start a thread for futures", refused);
+      Log.LOGGER.log(Level.DEBUG, "can't start the thread " + name, refused);
       return false;
     }
   }

@@ -42,8 +42,8 @@ class BridgeTest {
       readClassFiles(jar == null ? root : jar.getPath("/"));
     }
     for (String name : CLASS_FILES.keySet()) {
-      // These need modules that may be absent, and have nothing to do with the native library.
-      if (!name.contains("Picture") && !name.contains("FlightEvents")) {
+      // The classes for pictures need java.desktop, and have nothing to do with the native library.
+      if (!name.contains("Picture")) {
         describe(name, Class.forName(name.replace('/', '.'), false, Handle.class.getClassLoader()));
       }
     }
