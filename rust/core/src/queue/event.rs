@@ -89,9 +89,8 @@ impl Event {
         }
         match outcome {
             Outcome::Submitted(event) => event.timestamps(),
-            Outcome::Done(HostWork { times, marker }) => {
-                let marker = marker.as_ref().context("the device's clock could not be read")?;
-                let [start, ..] = marker.wait().and_then(|()| marker.timestamps())?;
+            Outcome::Done(HostWork { times, device_start }) => {
+                let start = device_start.context("the device's clock could not be read")?;
                 let [waited, ran] = [times.waited, times.ran].map(|time| time.as_nanos() as u64);
                 Ok([start.saturating_sub(waited), start, start, start.saturating_add(ran)])
             }

@@ -9,6 +9,7 @@
 //! caller bounds its lead over the device with [`Queue::keep_pace`] afterwards; other commands do
 //! so by themselves.
 
+mod device_clock;
 mod event;
 mod queue_set;
 mod submit;
@@ -21,6 +22,7 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
+use self::device_clock::DeviceClock;
 pub use self::event::Event;
 pub(crate) use self::queue_set::QueueSet;
 pub(crate) use self::submit::WaitList;
@@ -50,8 +52,9 @@ pub type After<'a> = &'a [Arc<Event>];
 /// Commands for one device. They keep running after it is dropped.
 pub struct Queue {
     pub(crate) driver: Arc<DriverQueue>,
+    /// Present if its events have times.
+    clock: Option<DeviceClock>,
     context: Arc<Context>,
-    is_profiled: bool,
     backlog: Arc<Backlog>,
     throttle: Throttle,
     /// The newest barrier that the driver has, which the host's own work must wait for too.
@@ -80,7 +83,7 @@ impl Queue {
             // SAFETY: the device has been found to be one of the context's.
             driver: unsafe { context.queues.create(device, flags, None) }?,
             context: context.clone(),
-            is_profiled: profiling,
+            clock: profiling.then(DeviceClock::default),
             backlog: Arc::default(),
             throttle: Throttle::new(),
             barrier: Mutex::new(Rank::Leaf, None),

@@ -7,6 +7,7 @@ use std::time::Instant;
 use anyhow::Result;
 use smallvec::SmallVec;
 
+use super::device_clock::DeviceClock;
 use super::{After, Event, Queue};
 use crate::driver::{self, Submission};
 use crate::fail;
@@ -185,11 +186,13 @@ impl Queue {
         let queued = Instant::now();
         self.schedule(after, Order::default(), Vec::new(), move |queue, waits| {
             queue.wait_for_turn(waits)?;
-            let marker = queue.is_profiled.then(|| queue.driver.mark_end().ok()).flatten();
+            // SAFETY: all three are the queue's own.
+            let read = |clock: &DeviceClock| unsafe { clock.read(&queue.context, &queue.driver) };
+            let device_start = queue.clock.as_ref().and_then(|clock| read(clock).ok());
             let start = Instant::now();
             action(queue)?;
             let times = Times { waited: start - queued, ran: start.elapsed() };
-            Ok(Outcome::Done(HostWork { times, marker }))
+            Ok(Outcome::Done(HostWork { times, device_start }))
         })
     }
 
@@ -243,7 +246,7 @@ impl Queue {
     }
 
     fn event(&self, work: Work, completion: Arc<Completion>) -> Arc<Event> {
-        Event::new(&self.context, work, completion, self.is_profiled)
+        Event::new(&self.context, work, completion, self.clock.is_some())
     }
 }
 

@@ -25,9 +25,8 @@ pub struct Times {
 #[derive(Default)]
 pub(crate) struct HostWork {
     pub(crate) times: Times,
-    /// On a profiling queue, a marker that was queued as the work began. It tells what the device's
-    /// clock said then.
-    pub(crate) marker: Option<Event>,
+    /// On a profiling queue, what the device's clock said as the work began.
+    pub(crate) device_start: Option<u64>,
 }
 
 /// Why a command didn't run, or didn't complete.
