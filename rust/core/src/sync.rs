@@ -38,6 +38,8 @@ pub enum Rank {
     QueueChoice,
     /// The passing of spans to the sinks of traces.
     Collection,
+    /// One trace's sums and its file.
+    TraceOutput,
     /// A context's held commands.
     Scheduler,
     /// A lock on plain data, under which no other lock is taken.
@@ -170,6 +172,19 @@ impl<T> RwLock<T> {
     #[track_caller]
     pub fn write(&self) -> WriteGuard<'_, T> {
         Guard { held: Held::new(self.rank), inner: self.inner.write() }
+    }
+
+    /// Does [`Self::write`], but stops waiting once `give_up` says so.
+    #[track_caller]
+    pub(crate) fn write_unless(&self, give_up: &dyn Fn() -> bool) -> Option<WriteGuard<'_, T>> {
+        let held = Held::new(self.rank);
+        loop {
+            match self.inner.try_write_for(Duration::from_millis(50)) {
+                Some(inner) => return Some(Guard { held, inner }),
+                None if give_up() => return None,
+                None => {}
+            }
+        }
     }
 }
 

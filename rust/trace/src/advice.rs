@@ -1,8 +1,8 @@
 //! Finds the known causes of slowness in a trace, and says what to do about each.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
-use clu_core::trace::{Kind, Span, Text};
+use clu_core::trace::{Kind, Span, Text, Timing};
 
 /// A cause is worth advice if it takes one part in this many of the trace's time.
 const SHARE: u64 = 20;
@@ -12,8 +12,6 @@ const MANY_BUILDS: u64 = 3;
 const MANY_CALLS: u64 = 100;
 /// A transfer of fewer bytes costs little more than one of none.
 const TINY_TRANSFER: u64 = 4096;
-/// Beside a kernel of this many nanoseconds, the gap that a wait leaves is small.
-const LONG_KERNEL: u64 = 1_000_000;
 /// How many texts and threads are followed at once.
 const MAX_FOLLOWED: usize = 4096;
 
@@ -25,8 +23,8 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, span: &Span) {
-        (self.count, self.nanos) = (self.count + 1, self.nanos.saturating_add(span.nanos()));
+    fn add(&mut self, nanos: u64) {
+        (self.count, self.nanos) = (self.count + 1, self.nanos.saturating_add(nanos));
     }
 }
 
@@ -38,31 +36,36 @@ pub(crate) struct Symptoms {
     tiny_transfers: Tally,
     allocations: Tally,
     kernels: Tally,
-    /// The threads that have launched a kernel and not waited since.
-    launchers: HashSet<u64>,
-    waits_after_launches: Tally,
+    /// When each thread began its latest launch, if it has not waited since.
+    launchers: HashMap<u64, u64>,
+    /// From the start of a launch to the end of the wait that follows it.
+    round_trips: Tally,
     untimed: u64,
+    shared: u64,
 }
 
 impl Symptoms {
     pub(crate) fn note(&mut self, span: &Span) {
         let (work, thread) = (&span.work, span.track.id);
-        self.untimed += u64::from(!span.is_timed);
+        self.untimed += u64::from(span.timing == Timing::Missing);
+        self.shared += u64::from(span.timing == Timing::Shared);
         match (work.kind, work.name.as_str()) {
             (Kind::Build | Kind::CacheHit, _) if !work.detail.is_empty() => self.note_build(span),
             (Kind::Transfer, "read" | "write") if work.bytes < TINY_TRANSFER => {
-                self.tiny_transfers.add(span)
+                self.tiny_transfers.add(span.nanos())
             }
-            (Kind::Allocation, "allocate") => self.allocations.add(span),
-            (Kind::Kernel, _) => self.kernels.add(span),
+            (Kind::Allocation, "allocate") => self.allocations.add(span.nanos()),
+            (Kind::Kernel, _) => self.kernels.add(span.nanos()),
             (Kind::Call, "launch") => {
                 if self.launchers.len() >= MAX_FOLLOWED {
                     self.launchers.clear();
                 }
-                self.launchers.insert(thread);
+                self.launchers.insert(thread, span.start);
             }
-            (Kind::Wait, "finish" | "await" | "earlier work") if self.launchers.remove(&thread) => {
-                self.waits_after_launches.add(span);
+            (Kind::Wait, "finish" | "await" | "earlier work") => {
+                if let Some(launched) = self.launchers.remove(&thread) {
+                    self.round_trips.add(span.end.saturating_sub(launched));
+                }
             }
             _ => {}
         }
@@ -75,7 +78,7 @@ impl Symptoms {
             self.builds.extend(builds.drain(MAX_FOLLOWED / 2..));
         }
         let first = || (span.work.name.clone(), Tally::default());
-        self.builds.entry(span.work.detail.clone()).or_insert_with(first).1.add(span);
+        self.builds.entry(span.work.detail.clone()).or_insert_with(first).1.add(span.nanos());
     }
 
     /// Returns the advice for a trace of `wall` nanoseconds, with the costliest cause first.
@@ -84,24 +87,33 @@ impl Symptoms {
         let mut advise = |tally: Tally, least_count, what: &str, cure: &str| {
             if tally.count >= least_count && tally.nanos >= wall / SHARE {
                 let (count, millis) = (tally.count, tally.nanos as f64 / 1e6);
-                causes.push((tally.nanos, format!("{count} {what} took {millis:.1} ms. {cure}")));
+                causes.push((tally.nanos, format!("{count} {what} {millis:.1} ms. {cure}")));
             }
         };
         for (name, builds) in self.builds.values() {
-            let cure = "Keep one of its kernels open, and its build is reused.";
-            advise(*builds, MANY_BUILDS, &format!("builds of the same {name}"), cure);
+            let cure = "Build it once, and keep the program or its kernels.";
+            advise(*builds, MANY_BUILDS, &format!("builds of the same {name} took"), cure);
         }
         let cure = "Move the data in fewer, larger transfers, or pass small values as arguments.";
-        advise(self.tiny_transfers, MANY_CALLS, "tiny transfers, of under 4 KiB each,", cure);
+        advise(self.tiny_transfers, MANY_CALLS, "tiny transfers, of under 4 KiB each, took", cure);
         let cure = "Keep buffers, and use them again.";
-        advise(self.allocations, MANY_CALLS, "allocations", cure);
-        if self.kernels.nanos / self.kernels.count.max(1) < LONG_KERNEL {
+        advise(self.allocations, MANY_CALLS, "allocations took", cure);
+        if self.untimed == 0 {
             let cure = "A queue keeps its order, so queue many launches and wait once.";
             let most = MANY_CALLS.max(self.kernels.count * 3 / 4);
-            advise(self.waits_after_launches, most, "waits, one after each short launch,", cure);
+            let nanos = self.round_trips.nanos.saturating_sub(self.kernels.nanos);
+            let what = "waits, one after each launch, left the device idle for";
+            advise(Tally { nanos, ..self.round_trips }, most, what, cure);
         }
         causes.sort();
         let mut advice: Vec<_> = causes.into_iter().rev().map(|(_, text)| text).collect();
+        if self.shared > 0 {
+            advice.push(format!(
+                "{} of the transfers shared their queue with other threads' commands, so their times \
+                 include waiting for those. Only on a queue of its own can a transfer overlap them.",
+                self.shared
+            ));
+        }
         if self.untimed > 0 {
             advice.push(format!(
                 "The driver gave no times for {} of the commands, so they count as idle time. Either \
@@ -160,11 +172,22 @@ mod tests {
     }
 
     #[test]
-    fn waits_must_follow_most_launches_of_short_kernels() {
+    fn waits_must_follow_most_launches_and_leave_the_device_idle() {
         let [launch, kernel, wait] =
             [(Kind::Call, "launch", 0), (Kind::Kernel, "k", 0), (Kind::Wait, "finish", 0)];
-        assert!(advice(200, 1000, &[launch, kernel, wait]).contains("200 waits, one after each"));
-        assert_eq!(advice(200, 2 * MS, &[launch, kernel, wait]), "");
+        assert!(
+            advice(200, MS, &[launch, kernel, wait])
+                .contains("200 waits, one after each launch, left the device idle for 400.0 ms")
+        );
+        let tracks = Tracks::new();
+        let busy_round = |at: u64| {
+            let span = |(kind, name, _), from, to| tracks.span(kind, name, at + from..at + to, 0);
+            [span(launch, 0, 1), span(wait, 1, 100), span(kernel, 2, 99)]
+        };
+        assert_eq!(
+            summed(&Vec::from_iter((0..200).flat_map(|i| busy_round(100 * i)))).advice,
+            [""; 0]
+        );
         assert_eq!(advice(200, 1000, &[launch, kernel, launch, kernel, wait, wait]), "");
     }
 

@@ -92,6 +92,8 @@ pub(crate) struct Arguments {
     pub(crate) section: Text,
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) untimed: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) shared: bool,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {

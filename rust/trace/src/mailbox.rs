@@ -3,7 +3,6 @@
 use std::mem;
 use std::sync::Arc;
 
-use clu_core::context;
 use clu_core::sync::{Mutex, Rank};
 use clu_core::trace::{self, Sink, Span, Subscription, Tracer};
 
@@ -13,31 +12,24 @@ const CAPACITY: usize = 1 << 17;
 /// A subscription whose spans wait to be taken. Their times are those of [`trace::now`].
 pub struct Mailbox {
     contents: Arc<Contents>,
-    subscription: Subscription,
+    _subscription: Subscription,
 }
 
 /// The spans, and how many were dropped.
 struct Contents(Mutex<(Vec<Span>, u64)>);
 
 impl Mailbox {
-    /// Subscribes to the whole process. Each queue that isn't timed yet is waited for.
+    /// Subscribes to the whole process. It is for the caller to have the queues
+    /// [follow](clu_core::context::follow_tracing), now and after the drop.
     pub fn open() -> Self {
         let contents = Arc::new(Contents(Mutex::new(Rank::Leaf, (Vec::new(), 0))));
-        let subscription = Tracer::of_process().subscribe(contents.clone());
-        context::follow_tracing();
-        Self { contents, subscription }
+        Self { _subscription: Tracer::of_process().subscribe(contents.clone()), contents }
     }
 
     /// Returns the spans that have ended since the last call, and how many more were dropped.
     pub fn take(&self) -> (Vec<Span>, u64) {
         trace::collect();
         mem::take(&mut self.contents.0.lock())
-    }
-
-    /// Ends the subscription, and lets the queues stop timing their commands.
-    pub fn close(self) {
-        drop(self.subscription);
-        context::follow_tracing();
     }
 }
 

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Error, Result};
 use clu_core::error::Fault;
 use clu_core::fail;
-use clu_core::trace::{Kind, Span, Text, Track, Work};
+use clu_core::trace::{Kind, Span, Text, Timing, Track, Work};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use serde::de::{self, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 
@@ -99,7 +99,12 @@ impl Reader<'_> {
                 };
                 let mut span = Span::at(nanos(ts), work, self.track(pid, tid, unnamed));
                 span.end += nanos(dur.unwrap_or(0.0));
-                (span.section, span.is_timed) = (args.section, !args.untimed);
+                span.section = args.section;
+                span.timing = match (args.untimed, args.shared) {
+                    (true, _) => Timing::Missing,
+                    (_, true) => Timing::Shared,
+                    _ => Timing::Exact,
+                };
                 self.summary.add(&span);
                 (self.each)(span)?;
             }
@@ -179,6 +184,7 @@ mod tests {
             })
             .collect();
         (spans[0].work.detail, spans[0].section, spans[0].link) = ("8x8".into(), odd.into(), 7);
+        (spans[0].timing, spans[1].timing) = (Timing::Missing, Timing::Shared);
         (spans[2].work.detail, spans[5].link) = ("digest".into(), 7);
         spans
     }

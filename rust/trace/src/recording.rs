@@ -23,6 +23,10 @@ pub fn record_process(path: &Path) -> Result<()> {
     if SUBSCRIPTION.get().is_some() {
         return Ok(());
     }
+    if ["true", "false", "on", "off"].iter().any(|word| path.as_os_str().eq_ignore_ascii_case(word))
+    {
+        fail!(Argument, "it takes a file's name, such as trace.json, but is '{}'", path.display());
+    }
     let (mut chosen, mut number) = (path.to_owned(), 1);
     let output = loop {
         match Output::create(&chosen) {
@@ -60,7 +64,7 @@ impl Recording {
         context.await_for_trace(&exit::is_overdue);
         let tap = Tap::new(Some(Summary::default()), output);
         let subscription = Mutex::new(Rank::Leaf, Some(context.tracer().subscribe(tap.clone())));
-        context.follow_tracing();
+        context.follow_tracing(&exit::is_overdue);
         Ok(Self { context: context.clone(), tap, subscription })
     }
 
@@ -87,7 +91,7 @@ impl Recording {
             output.writer = None;
         }
         drop(state);
-        self.context.follow_tracing();
+        self.context.follow_tracing(&exit::is_overdue);
         figures
     }
 
@@ -123,7 +127,7 @@ impl Tap {
     fn new(summary: Option<Summary>, output: Option<Output>) -> Arc<Self> {
         Arc::new(Self {
             since: trace::now(),
-            state: Mutex::new(Rank::Leaf, State { summary, output }),
+            state: Mutex::new(Rank::TraceOutput, State { summary, output }),
         })
     }
 

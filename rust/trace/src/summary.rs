@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use clu_core::trace::{Kind, Span, Text};
+use clu_core::trace::{Kind, Span, Text, Timing};
 
 use crate::advice::Symptoms;
 use crate::coverage::Coverage;
@@ -73,8 +73,12 @@ impl Summary {
         self.everything.add(*start, *end);
         if work.kind.is_command() {
             self.commands.add(*start, *end);
-            let own =
-                if work.kind == Kind::Kernel { &mut self.kernels } else { &mut self.transfers };
+            // A transfer that waited behind kernels must not be taken to overlap them.
+            let own = if work.kind == Kind::Kernel || span.timing == Timing::Shared {
+                &mut self.kernels
+            } else {
+                &mut self.transfers
+            };
             own.add(*start, *end);
         }
         let row = self.row_of(span);
@@ -144,6 +148,15 @@ mod tests {
         let sums = |row: &Row| [row.count, row.nanos, row.longest, row.bytes];
         let sums: Vec<_> = figures.rows.iter().map(sums).collect();
         assert_eq!(sums, [[2, 400, 300, 0], [1, 200, 200, 4000], [1, 550, 550, 0]]);
+    }
+
+    #[test]
+    fn a_transfer_that_waited_behind_a_kernel_is_no_overlap() {
+        let tracks = Tracks::new();
+        let read = Span { timing: Timing::Shared, ..tracks.span(Kind::Transfer, "read", 0..90, 8) };
+        let figures = summed(&[tracks.span(Kind::Kernel, "blur", 10..80, 0), read]);
+        assert_eq!((figures.busy, figures.overlap), (90, 0));
+        assert!(figures.advice[0].starts_with("1 of the transfers shared"));
     }
 
     #[test]

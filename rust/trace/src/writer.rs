@@ -9,7 +9,7 @@ use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::sync::{Arc, Weak};
 
-use clu_core::trace::{Kind, Span, Text, Track};
+use clu_core::trace::{Kind, Span, Text, Timing, Track};
 
 use crate::format::{
     Arguments, CATEGORIES, Event, HOST, PROCESS_NAME, Phase, THREAD_NAME, VERSION, micros,
@@ -83,7 +83,8 @@ impl Writer {
         let mut args = Arguments {
             bytes: (work.bytes > 0).then_some(work.bytes),
             section: span.section.clone(),
-            untimed: !span.is_timed,
+            untimed: span.timing == Timing::Missing,
+            shared: span.timing == Timing::Shared,
             ..Arguments::default()
         };
         *if work.kind == Kind::Kernel { &mut args.range } else { &mut args.detail } =
@@ -168,9 +169,9 @@ impl Writer {
         let (_, lanes) =
             self.lanes.entry(track.id).or_insert_with(|| (Arc::downgrade(track), Vec::new()));
         let (is_full, may_nest) = (lanes.len() == MAX_LANES, !span.work.kind.is_command());
-        let free = lanes
-            .iter()
-            .position(|lane| may_nest || !span.is_timed || lane.free_from <= span.start);
+        let free = lanes.iter().position(|lane| {
+            may_nest || span.timing == Timing::Missing || lane.free_from <= span.start
+        });
         if let Some(index) = free.or(is_full.then_some(MAX_LANES - 1)) {
             lanes[index].free_from = lanes[index].free_from.max(span.end);
             return Ok(lanes[index].tid);

@@ -82,7 +82,7 @@ impl DriverQueues {
         });
         self.members.insert(&queue);
         // A trace that began meanwhile has not seen this queue.
-        queue.follow_tracing();
+        queue.follow_tracing(&|| false);
         Ok(queue)
     }
 
@@ -154,15 +154,25 @@ impl DriverQueue {
     }
 
     /// Has its commands timed if they are traced, and otherwise as it was created. A change waits
-    /// for the commands that the driver has. If it fails, the queue goes on as it was.
-    pub(crate) fn follow_tracing(&self) {
+    /// for the commands that the driver has. If it fails, or `give_up` ends the wait, the queue
+    /// goes on as it was.
+    pub(crate) fn follow_tracing(&self, give_up: &dyn Fn() -> bool) {
         let Self { siblings, device, flags, .. } = self;
+        let finish = || {
+            // No command can enter now, so the marker doesn't try to.
+            let mark = || {
+                self.enqueue_marker(self.twins.present())
+                    .and_then(|marker| self.flush().map(|()| marker))
+            };
+            // Work that has failed has ended too.
+            self.poll_until_idle(mark, give_up).then(|| self.finish()).is_some()
+        };
         let chosen = self.twins.choose(
             || siblings.wants_times(*flags),
             // SAFETY: the first twin was made for the same device.
             |is_timed| unsafe { siblings.create_twin(device, *flags, is_timed) },
-            // Work that has failed has ended too.
-            || drop(self.finish()),
+            finish,
+            give_up,
         );
         if let Err(error) = chosen {
             log::warn!("can't change whether a queue's commands are timed: {error:#}");
@@ -237,23 +247,32 @@ impl DriverQueue {
         })
     }
 
-    /// Does [`Self::finish`], but stops waiting once `give_up` says so. `clFinish` can't be
-    /// interrupted, so this polls a marker first.
+    /// Does [`Self::finish`], but stops waiting once `give_up` says so.
     pub(crate) fn finish_unless(&self, give_up: &dyn Fn() -> bool) -> Result<()> {
+        if self.poll_until_idle(|| self.mark_end(), give_up) { self.finish() } else { Ok(()) }
+    }
+
+    /// Polls the marker that `mark` enqueues, since `clFinish` can't be interrupted. Returns false
+    /// if `give_up` ended the wait.
+    fn poll_until_idle(
+        &self,
+        mark: impl FnOnce() -> Result<Event>,
+        give_up: &dyn Fn() -> bool,
+    ) -> bool {
         const LONGEST_PAUSE: Duration = Duration::from_millis(1);
         if !self.is_idle()
-            && let Ok(marker) = self.mark_end()
+            && let Ok(marker) = mark()
         {
             let mut pause = Duration::from_micros(10);
             while !marker.has_ended() {
                 if give_up() {
-                    return Ok(());
+                    return false;
                 }
                 thread::sleep(pause);
                 pause = LONGEST_PAUSE.min(2 * pause);
             }
         }
-        self.finish()
+        true
     }
 
     /// Returns an event that ends when all commands so far have.

@@ -37,9 +37,9 @@ use crate::trace::Tracer;
 use crate::{driver, fail};
 
 /// Has the queues of every context time their commands, or stop, after a change of subscriptions.
-/// A queue that has to change is waited for.
-pub fn follow_tracing() {
-    DriverQueues::everywhere().iter().for_each(|queue| queue.follow_tracing());
+/// A queue that has to change is waited for, until `give_up` says that it may stay as it is.
+pub fn follow_tracing(give_up: &dyn Fn() -> bool) {
+    DriverQueues::everywhere().iter().for_each(|queue| queue.follow_tracing(give_up));
 }
 
 /// An OpenCL context.
@@ -145,8 +145,8 @@ impl Context {
     }
 
     /// Does [`follow_tracing`] for this context alone, and tells the trace what memory is in use.
-    pub fn follow_tracing(&self) {
-        self.queues.living().iter().for_each(|queue| queue.follow_tracing());
+    pub fn follow_tracing(&self, give_up: &dyn Fn() -> bool) {
+        self.queues.living().iter().for_each(|queue| queue.follow_tracing(give_up));
         self.devices.iter().for_each(|device| device.budget.report_to(self.tracer()));
     }
 

@@ -54,25 +54,29 @@ impl TwinQueues {
     }
 
     /// Changes to the twin that `wants_times` asks for, once `finish` has emptied the present one.
+    /// Nothing changes if `give_up` ends the wait for the lock, or if `finish` returns false.
     pub(super) fn choose(
         &self,
         wants_times: impl Fn() -> bool,
         create: impl FnOnce(bool) -> Result<driver::Queue>,
-        finish: impl FnOnce(),
+        finish: impl FnOnce() -> bool,
+        give_up: &dyn Fn() -> bool,
     ) -> Result<()> {
         let is_settled =
             |wanted| self.is_exposed.load(Relaxed) || self.is_timed.load(Acquire) == wanted;
         if is_settled(wants_times()) {
             return Ok(());
         }
-        let (_alone, wanted) = (self.choice.write(), wants_times());
+        let Some(_alone) = self.choice.write_unless(give_up) else { return Ok(()) };
+        let wanted = wants_times();
         if !is_settled(wanted) {
             let twin = &self.queues[usize::from(wanted)];
             if twin.get().is_none() {
                 drop(twin.set(create(wanted)?));
             }
-            finish();
-            self.is_timed.store(wanted, Release);
+            if finish() {
+                self.is_timed.store(wanted, Release);
+            }
         }
         Ok(())
     }

@@ -71,10 +71,8 @@ impl Budget {
 
     /// Tells `tracer` how much is in use.
     pub(crate) fn report_to(&self, tracer: &Tracer) {
-        if tracer.is_on() {
-            let held = self.usage.lock().held;
-            tracer.note_memory(&self.track, held);
-        }
+        let held = self.usage.lock().held;
+        tracer.note_memory(&self.track, held);
     }
 
     fn claim(self: &Arc<Self>, size: u64, tracer: &Tracer) -> Result<Claim> {
@@ -95,8 +93,9 @@ impl Budget {
             );
         }
         usage.held += size;
+        let held = usage.held;
         drop(usage);
-        self.report_to(tracer);
+        tracer.note_memory(&self.track, held);
         Ok(Claim { budget: self.clone(), tracer: tracer.clone(), size, is_closing: false })
     }
 }
@@ -126,8 +125,9 @@ impl Drop for Claim {
         usage.held -= self.size;
         usage.closing -= if self.is_closing { self.size } else { 0 };
         self.budget.released.notify_all();
+        let held = usage.held;
         drop(usage);
-        self.budget.report_to(&self.tracer);
+        self.tracer.note_memory(&self.budget.track, held);
     }
 }
 

@@ -119,7 +119,7 @@ fn collect_round() -> bool {
                 unfinished.push(Entry { audience, span, command });
                 continue;
             }
-            event.iter().for_each(|event| queue.place(&mut span, event));
+            queue.place(&mut span, event.as_deref());
         }
         ended.push((audience, span));
     }

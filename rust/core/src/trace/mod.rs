@@ -23,7 +23,7 @@ pub use self::clock::now;
 pub(crate) use self::collector::stop_polling;
 pub use self::collector::{Sink, collect};
 pub(crate) use self::queue_track::QueueTrack;
-pub use self::span::{Kind, Span, Text, Track, Work};
+pub use self::span::{Kind, Span, Text, Timing, Track, Work};
 pub use self::threads::name_threads_with;
 pub(crate) use self::ticket::Ticket;
 pub use self::timer::{Section, Timer};

@@ -2,13 +2,18 @@
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use anyhow::Result;
 
 use super::clock::Offset;
-use super::span::{Span, Track};
+use super::span::{Span, Timing, Track};
 use crate::driver::Event;
 use crate::sync::{Mutex, Rank};
+
+/// Times from two clocks that differ by fewer nanoseconds than this tell nothing of their order.
+const CLOCK_SLACK: u64 = 20_000;
 
 /// The track of one queue.
 pub(crate) struct QueueTrack {
@@ -16,20 +21,32 @@ pub(crate) struct QueueTrack {
     pub(super) is_in_order: bool,
     /// None if the device has no timer.
     offset: Option<Mutex<Offset>>,
+    /// The end of the latest command that the device has timed.
+    device_end: AtomicU64,
 }
 
 impl QueueTrack {
     pub(crate) fn new(track: Arc<Track>, is_in_order: bool, has_timer: bool) -> Arc<Self> {
         let offset = has_timer.then(|| Mutex::new(Rank::Leaf, Offset::default()));
-        Arc::new(Self { track, is_in_order, offset })
+        Arc::new(Self { track, is_in_order, offset, device_end: 0.into() })
     }
 
-    /// Takes a span that covers the call which enqueued a command, and gives it the times of the
-    /// command itself, which has ended.
-    pub(super) fn place(&self, span: &mut Span, event: &Event) {
-        let times = self.times(span.start..=span.end, event).ok().flatten();
-        span.is_timed = times.is_some();
-        (span.start, span.end) = times.unwrap_or((span.end, span.end));
+    /// Completes the spans of commands that have ended, in the order in which they were posted. One
+    /// with an event covers the call that enqueued it, and is given the command's own times.
+    pub(super) fn place(&self, span: &mut Span, event: Option<&Event>) {
+        match event.map(|event| self.times(span.start..=span.end, event)) {
+            Some(Ok(Some(times))) => {
+                (span.start, span.end) = times;
+                self.device_end.store(span.end, Relaxed);
+            }
+            Some(_) => (span.start, span.timing) = (span.end, Timing::Missing),
+            None if self.is_in_order
+                && self.device_end.load(Relaxed) > span.start + CLOCK_SLACK =>
+            {
+                span.timing = Timing::Shared;
+            }
+            None => {}
+        }
     }
 
     fn times(&self, call: RangeInclusive<u64>, event: &Event) -> Result<Option<(u64, u64)>> {

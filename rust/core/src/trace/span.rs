@@ -106,15 +106,27 @@ pub struct Span {
     pub end: u64,
     /// A number that a call and its command share; 0 for other spans.
     pub link: u64,
-    /// False for a command that the driver gave no times for. It lies at its call, with no length.
-    pub is_timed: bool,
+    /// How far its times can be trusted.
+    pub timing: Timing,
+}
+
+/// How well a command's span tells when it ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Timing {
+    /// The span is the command's alone.
+    Exact,
+    /// The host timed it, while other threads' commands ran on the same in-order queue. So it
+    /// includes some waiting for those.
+    Shared,
+    /// The driver gave no times. The span lies at its call, with no length.
+    Missing,
 }
 
 impl Span {
     /// Creates a span of no length.
     pub fn at(moment: u64, work: Work, track: Arc<Track>) -> Self {
         let section = Text::default();
-        Self { work, track, section, start: moment, end: moment, link: 0, is_timed: true }
+        Self { work, track, section, start: moment, end: moment, link: 0, timing: Timing::Exact }
     }
 
     /// Returns its length.

@@ -22,7 +22,12 @@ pub fn name_threads_with(namer: fn() -> Option<String>) {
 
 fn name() -> String {
     let own = thread::current().name().map(str::to_owned);
-    NAMER.get().and_then(|namer| namer()).or(own).unwrap_or_else(|| "unnamed".into())
+    NAMER
+        .get()
+        .and_then(|namer| namer())
+        .or(own)
+        .filter(|name| !name.is_empty())
+        .unwrap_or_else(|| "unnamed".into())
 }
 
 pub(super) fn track() -> Arc<Track> {

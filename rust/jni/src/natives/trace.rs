@@ -2,10 +2,12 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clu_core::sync::{Mutex, Rank};
 use clu_core::trace::{self, Kind, Section, Span};
+use clu_core::{context, exit};
 use clu_jni_macros::{native, to_java};
 use clu_trace::{Figures, Mailbox, Recording};
 use jni::JNIEnv;
@@ -142,8 +144,15 @@ fn subscribe() -> Result<()> {
 
 #[native("FlightRecording")]
 fn unsubscribe() -> Result<()> {
-    let mailbox = MAILBOX.lock().take();
-    mailbox.and_then(Arc::into_inner).into_iter().for_each(Mailbox::close);
+    let _last = MAILBOX.lock().take();
+    Ok(())
+}
+
+/// Has the queues start or stop timing their commands. One that is busy for longer stays as it is.
+#[native("FlightRecording")]
+fn switch_queues(patience_millis: u64) -> Result<()> {
+    let (start, patience) = (Instant::now(), Duration::from_millis(patience_millis));
+    context::follow_tracing(&|| start.elapsed() > patience || exit::is_overdue());
     Ok(())
 }
 

@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>Sections nest, and the innermost counts. One that is opened while nothing traces the CLU does
- * nothing, and costs next to nothing. Any thread may close it.
+ * nothing, and costs next to nothing. Any thread may close it. On a virtual thread it belongs to
+ * the carrier, so the name is right only until the thread first blocks in Java.
  */
 public final class CLSection implements AutoCloseable {
   private static final CLSection UNTRACED = new CLSection(null);

@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It covers all threads and queues of one {@link CLU}. While it is open, each call for its
  * figures waits for the queued work, except what waits for a user event, and tells the state so
- * far. Once it is closed, they stay as they were then. Its memory doesn't grow with its length.
+ * far. Calls and sections count once they have ended. When it is closed, they stay as they were
+ * then. Its memory doesn't grow with its length.
  *
  * <p>Thread-safe, and several may be open at once. Its creator closes it.
  */

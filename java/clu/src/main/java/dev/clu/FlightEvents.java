@@ -6,6 +6,7 @@ import java.util.stream.Stream;
 import jdk.jfr.Category;
 import jdk.jfr.DataAmount;
 import jdk.jfr.Description;
+import jdk.jfr.Enabled;
 import jdk.jfr.Event;
 import jdk.jfr.EventType;
 import jdk.jfr.FlightRecorder;
@@ -82,6 +83,8 @@ final class FlightEvents {
   @Description("A thread made or released device memory")
   static final class Allocation extends SpanEvent {}
 
+  /** Calls would double the events, and say little that their commands don't. */
+  @Enabled(false)
   @Name("dev.clu.Call")
   @Label("Call")
   @Description("A thread queued a command")

@@ -14,7 +14,7 @@ final class FlightRecording {
   /** The spans since the last time, and how many more there was no room for. */
   private record Mail(SpanBatch spans, long dropped) {}
 
-  private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final long PAUSE_MILLIS = 100;
 
   private final BooleanSupplier isWanted;
   private boolean isSubscribed;
@@ -23,13 +23,17 @@ final class FlightRecording {
     this.isWanted = isWanted;
   }
 
-  /** Starts to trace. Stopping waits for the queues, so it is left to the thread. */
+  /**
+   * Starts to trace. Flight Recorder calls this, and must not be kept waiting by a long kernel, so
+   * the busy queues are left to the thread.
+   */
   synchronized void startIfWanted() {
     if (!isSubscribed
         && isWanted.getAsBoolean()
         && DaemonThreads.tryStart("clu-recorder", this::run)) {
       subscribe();
       isSubscribed = true;
+      switchQueues(PAUSE_MILLIS);
     }
   }
 
@@ -55,9 +59,12 @@ final class FlightRecording {
   }
 
   private void run() {
+    boolean isRunning;
     do {
-      LockSupport.parkNanos(PAUSE_NANOS);
-    } while (catchUpOrStop());
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(PAUSE_MILLIS));
+      isRunning = catchUpOrStop();
+      switchQueues(Long.MAX_VALUE);
+    } while (isRunning);
   }
 
   private synchronized boolean catchUpOrStop() {
@@ -74,6 +81,8 @@ final class FlightRecording {
   private static native void subscribe();
 
   private static native void unsubscribe();
+
+  private static native void switchQueues(long patienceMillis);
 
   private static native Mail takeMail();
 }

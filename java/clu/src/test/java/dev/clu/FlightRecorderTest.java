@@ -84,6 +84,31 @@ class FlightRecorderTest {
     assertThat(recorded("Kernel")).hasSize(3);
   }
 
+  /** Starts a recording behind an endless kernel, and exits with a trace to close in a hook. */
+  static final class Stuck {
+    public static void main(String[] args) {
+      CLU clu = CLU.open(CLDevice.find("cpu"));
+      String source = "kernel void spin(volatile global int* x) { while (*x == 0) {} }";
+      CLU traced = CLU.open(CLDevice.find("cpu"));
+      Runtime.getRuntime().addShutdownHook(new Thread(traced.trace()::close));
+      for (CLU each : List.of(clu, traced)) {
+        CLKernel spin = each.createKernelFromString(source, "spin.cl", "spin");
+        each.getCommandQueue().launch(spin, CLRange.of(1), each.createMem(CLType.INT, 1));
+        each.getCommandQueue().flush();
+      }
+      Recording recording = new Recording();
+      recording.start();
+      recording.stop();
+      System.exit(7);
+    }
+  }
+
+  @Test
+  void anEndlessKernelHoldsUpNeitherARecordingNorTheExit() throws Exception {
+    OnDevice.assumeLaunchesDoNotWait();
+    new ChildJvm(folder, Stuck.class).run().exitedWith(7);
+  }
+
   @Test
   void theJarRunsAndTracesWithoutTheModule() throws Exception {
     new ChildJvm(folder, Launcher.class)

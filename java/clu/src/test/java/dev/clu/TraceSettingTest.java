@@ -47,7 +47,7 @@ class TraceSettingTest {
     Path file = folder.resolve("t.json");
     Process first = traced().start(folder.resolve("log"), String.valueOf(Long.MAX_VALUE));
     try {
-      while (!Files.exists(file) || Files.size(file) < 1 << 20) {
+      while (!Files.exists(file) || Files.size(file) < 4 << 20) {
         assertThat(first.isAlive()).isTrue();
         Thread.sleep(10);
       }
@@ -70,6 +70,8 @@ class TraceSettingTest {
                 .exitedWith(1))
         .contains(
             "can't use clu.trace: can't write the trace to none/t.json: ", "at dev.clu.CLU.open");
+    assertThat(traced().option("-Dclu.trace=true").run("1").exitedWith(1))
+        .contains("takes a file's name");
   }
 
   @Test

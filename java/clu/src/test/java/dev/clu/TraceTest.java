@@ -11,7 +11,7 @@ import dev.clu.stream.CLStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
@@ -74,7 +74,7 @@ class TraceTest extends OnDevice {
         .isEqualTo(2);
     assertThat(rows(trace, Kind.CACHE_HIT)).isNotEmpty();
     assertThat(trace.getPeakMemory()).isGreaterThanOrEqualTo(8 << 20);
-    assertThat(trace.getBusyTime().plus(trace.getIdleTime())).isEqualTo(trace.getWallTime());
+    assertThat(trace.getBusyTime()).isPositive().isLessThan(trace.getAccountedTime());
     assertThat(trace.toString())
         .containsPattern("\ntransfer +write +2 .* 4\\.0 MiB +\\d+\\.\\d\\d\n");
   }
@@ -115,21 +115,30 @@ class TraceTest extends OnDevice {
   @Test
   void launchesKeepTheirOrderWhileTracesComeAndGo() throws Exception {
     x.write(new int[1]);
-    AtomicBoolean isEnough = new AtomicBoolean();
+    // Each burst of launches races with the start or the end of a trace.
+    Semaphore bursts = new Semaphore(0);
     CompletableFuture<Integer> expected =
         CompletableFuture.supplyAsync(
             () -> {
               int result = 0;
-              for (int n = 0; n < 5000 && !isEnough.get(); n++) {
+              for (int n = 0; n < 4000; n++) {
+                if (n % 40 == 0) {
+                  bursts.release();
+                }
                 queue.launch(mix, ONE, x, n);
                 result = result * 31 + n;
+                while (n % 40 == 39 && bursts.availablePermits() > 0) {
+                  Thread.yield();
+                }
               }
               return result;
             });
-    for (int i = 0; i < 200 && !expected.isDone(); i++) {
-      clu.trace().close();
+    for (int i = 0; i < 50; i++) {
+      bursts.acquire();
+      try (CLTrace trace = clu.trace()) {
+        bursts.acquire();
+      }
     }
-    isEnough.set(true);
     int result = expected.get();
     assertThat(x.read()).containsExactly(result);
   }
@@ -229,12 +238,46 @@ class TraceTest extends OnDevice {
     assertThat(adviceFor(3, () -> saxpy().close())).contains("3 builds of the same saxpy.cl");
     assertThat(adviceFor(300, () -> x.write(new int[1]))).contains("300 tiny transfers");
     assertThat(adviceFor(300, () -> queue.launch(mix, ONE, x, 1))).doesNotContain("waits");
+    assumeTrue(hasTimer(), "the device has no timer");
     Runnable launchAndWait =
         () -> {
           queue.launch(mix, ONE, x, 1);
           queue.finish();
         };
-    assertThat(adviceFor(2000, launchAndWait)).contains("2000 waits, one after each short launch");
+    assertThat(adviceFor(2000, launchAndWait)).contains("2000 waits, one after each launch");
+  }
+
+  @Test
+  void aTransferOverlapsTheKernelsOfAnotherQueueButNotThoseOfItsOwn() throws Exception {
+    assumeLaunchesDoNotWait();
+    assumeTrue(hasTimer(), "the device has no timer");
+    int[] part = new int[4 << 20];
+    try (LongWork work = new LongWork(clu);
+        CLCommandQueue other = clu.createCommandQueue();
+        CLBuffer<int[]> buffer = clu.createMem(CLType.INT, part.length)) {
+      for (CLCommandQueue target : List.of(queue, other)) {
+        try (CLTrace trace = clu.trace()) {
+          CompletableFuture<Void> kernels =
+              CompletableFuture.runAsync(
+                  () -> {
+                    for (int i = 0; i < 20; i++) {
+                      try (CLEvent end = work.start(target, Duration.ofMillis(10))) {
+                        end.await();
+                      }
+                    }
+                  });
+          while (!kernels.isDone()) {
+            buffer.read(part);
+          }
+          kernels.get();
+          // It is nearly all of their time or nearly none, and half allows for a busy machine.
+          Duration half = rows(trace, Kind.KERNEL).get(0).time().dividedBy(2);
+          assertThat(trace.getOverlapTime().compareTo(half) > 0)
+              .as("%s", trace)
+              .isEqualTo(target == other);
+        }
+      }
+    }
   }
 
   @Test

@@ -55,6 +55,11 @@ final class TraceCommand implements Callable<Integer> {
         name.endsWith(".png") || name.endsWith(".svg"),
         "the picture's name must end in .png or .svg");
     require(from >= 0 && from < to, "--from must be at least 0, and less than --to");
+    String module = name.endsWith(".png") ? "java.desktop" : "java.xml";
+    if (ModuleLayer.boot().findModule(module).isEmpty()) {
+      throw new IllegalArgumentException(
+          "this Java runtime can't draw " + picture + ", since it lacks the module " + module);
+    }
 
     // The first reading finds the trace's length and its busiest tracks, so that the second has to
     // keep no more than can be seen.

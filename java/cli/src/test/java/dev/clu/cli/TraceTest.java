@@ -111,6 +111,15 @@ class TraceTest {
     assertThat(Files.size(picture)).isLessThan(2 << 20);
   }
 
+  @Test
+  void aRuntimeThatCannotDrawSaysWhy() throws Exception {
+    List<String> command = Run.command("trace", file.toString(), "--picture", "t.png");
+    command.add(1, "--limit-modules=java.logging");
+    assertThat(Run.process(folder, Map.of(), command).err())
+        .startsWith("clu: ")
+        .contains("java.desktop");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
