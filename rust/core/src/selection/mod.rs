@@ -21,7 +21,7 @@ use self::profile::{Entry, Profile, Score};
 use self::rules::Rules;
 use self::storage::Store;
 use crate::device::{Device, discovery, preference};
-use crate::trace::Tracer;
+use crate::trace::{self, Kind};
 
 /// Something that can be timed on a device, or on the host.
 pub trait Measure {
@@ -85,7 +85,7 @@ pub fn select(request: &Request, workload: &mut dyn Measure) -> Result<Selection
             && selection.device.is_none()
             && (request.force || entry.score.is_none())
         {
-            let _measuring = Tracer::of_process().setup("measure a device");
+            let _measuring = trace::time_for_all(Kind::Setup, "measure a device");
             profile.entries[index].score =
                 Some(workload.measure(entry.device.as_ref(), &mut selection.notes)?);
             // Saved at once, so that a later failure doesn't cost this measurement.

@@ -38,7 +38,8 @@ pub trait Sink: Send + Sync {
     fn accept(&self, spans: &[&Span]);
 }
 
-/// The number of one context's tracer, or None for the whole process.
+/// The number of one context's tracer, or None for the whole process. A span of the whole process
+/// goes to every sink, and a sink of the whole process gets every span.
 pub(super) type Audience = Option<u64>;
 
 /// A span on its way to the sinks.
@@ -65,6 +66,10 @@ pub(super) fn add_sink(audience: Audience, sink: Weak<dyn Sink>) {
     let mut sinks = SINKS.lock();
     sinks.retain(|(_, sink)| sink.strong_count() > 0);
     sinks.push((audience, sink));
+}
+
+pub(super) fn has_sinks() -> bool {
+    SINKS.lock().iter().any(|(_, sink)| sink.strong_count() > 0)
 }
 
 /// Puts `entry` in the inbox. This never waits.
@@ -131,7 +136,9 @@ fn deliver(ended: &[(Audience, Span)]) {
     let sinks = SINKS.lock().clone();
     for (wanted, sink) in sinks {
         let Some(sink) = sink.upgrade() else { continue };
-        let own = ended.iter().filter(|(audience, _)| wanted.is_none() || *audience == wanted);
+        let own = ended.iter().filter(|(audience, _)| {
+            wanted.zip(*audience).is_none_or(|(wanted, own)| wanted == own)
+        });
         let mut spans: Vec<_> = own.map(|(_, span)| span).collect();
         spans.sort_by_key(|span| (span.start, u64::MAX - span.end));
         if !spans.is_empty() {

@@ -27,4 +27,4 @@ pub use self::span::{Kind, Span, Text, Timing, Track, Work};
 pub use self::threads::name_threads_with;
 pub(crate) use self::ticket::Ticket;
 pub use self::timer::{Section, Timer};
-pub use self::tracer::{Subscription, Tracer};
+pub use self::tracer::{Subscription, Tracer, time_for_all};

@@ -19,7 +19,7 @@ pub enum Kind {
     Build,
     /// A thread finds a program already built, on the disk or in the context.
     CacheHit,
-    /// A thread makes or releases device memory.
+    /// A thread makes or releases device memory, or collects garbage to find some.
     Allocation,
     /// A thread queues a command, and waits for it if it is a blocking transfer.
     Call,

@@ -17,7 +17,16 @@ const SHORTEST_WAIT: u64 = 5000;
 /// How many subscriptions there are to the whole process.
 static PROCESS_SUBSCRIBERS: AtomicUsize = AtomicUsize::new(0);
 
-/// The source of one context's spans, or of those that belong to no context.
+/// Times some work of this thread's that belongs to no context, for every trace that is open.
+pub fn time_for_all(kind: Kind, name: &'static str) -> Timer {
+    if collector::has_sinks() {
+        Timer::start(None, Work::new(kind, name), 0, 0)
+    } else {
+        Timer::OFF
+    }
+}
+
+/// The source of one context's spans, or of all.
 #[derive(Clone)]
 pub struct Tracer {
     audience: Audience,
@@ -25,7 +34,7 @@ pub struct Tracer {
 }
 
 impl Tracer {
-    /// Returns the tracer of the process, whose subscribers get the spans of every context too.
+    /// Returns the tracer of the process, whose subscribers get the spans of every context.
     pub fn of_process() -> Self {
         Self { audience: None, subscribers: Arc::default() }
     }
@@ -49,7 +58,7 @@ impl Tracer {
     }
 
     /// Times the making of something that is neither memory nor a program.
-    pub fn setup(&self, name: &'static str) -> Timer {
+    pub(crate) fn setup(&self, name: &'static str) -> Timer {
         self.timer(|| Work::new(Kind::Setup, name))
     }
 

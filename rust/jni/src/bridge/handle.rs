@@ -18,7 +18,7 @@ use clu_core::memory::{Buffer, Image, Mapping, PinnedMemory, Sampler};
 use clu_core::program::{Program, SharedBuilds};
 use clu_core::queue::{Event, Queue, UserEvent};
 use clu_core::sync::{Rank, ReadGuard, RwLock};
-use clu_core::trace::Section;
+use clu_core::trace::{Section, Timer};
 use clu_trace::Recording;
 use jni::JNIEnv;
 use jni::objects::{JFieldID, JObject};
@@ -89,6 +89,7 @@ objects! {
     Mapping: "the mapping has been released",
     PinnedMemory: "the pinned memory has been released",
     Recording: "the trace has been closed",
+    Timer: "the timer has been stopped",
     Section: "the section has been closed",
 }
 

@@ -27,7 +27,7 @@ fn driver_address(object: Entry) -> Result<u64> {
         Entry::Event(event) => event.address()?,
         Entry::UserEvent(user) => user.event().address()?,
         Entry::Mapping(_) | Entry::PinnedMemory(_) => fail!(State, "host memory has no handle"),
-        Entry::Recording(_) | Entry::Section(_) => {
+        Entry::Recording(_) | Entry::Section(_) | Entry::Timer(_) => {
             fail!(State, "the driver knows nothing of traces")
         }
     };

@@ -1,11 +1,12 @@
 //! Natives of `NativeLibrary`, `ExitHook` and `Collector`: the library's own life in the process.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use clu_core::device::discovery::{self, Settings};
 use clu_core::guard::Checking;
-use clu_core::trace::Tracer;
+use clu_core::trace::{self, Kind, Timer};
 use clu_core::{exit, memory};
 use clu_jni_macros::native;
 use jni::JNIEnv;
@@ -36,7 +37,7 @@ fn start(
     if let Some(file) = trace_file {
         clu_trace::record_process(Path::new(&file)).context("can't use clu.trace")?;
     }
-    let _loading = Tracer::of_process().setup("load the drivers");
+    let _loading = trace::time_for_all(Kind::Setup, "load the drivers");
     discovery::load_drivers(Settings { allows_driver_signals: !guard_signals, quirks, checking })
 }
 
@@ -57,6 +58,11 @@ fn come_to_rest() -> Result<()> {
     exit::drain();
     memory::stop_copy_threads();
     Ok(())
+}
+
+#[native("internal.Collector")]
+fn time_collection() -> Result<Arc<Timer>> {
+    Ok(Arc::new(trace::time_for_all(Kind::Allocation, "collect garbage")))
 }
 
 #[native("internal.Collector")]

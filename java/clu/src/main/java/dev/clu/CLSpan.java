@@ -39,7 +39,7 @@ public record CLSpan(
     BUILD,
     /** A thread finds a program already built, on the disk or in an open kernel. */
     CACHE_HIT,
-    /** A thread makes or releases device memory. */
+    /** A thread makes or releases device memory, or collects garbage to find some. */
     ALLOCATION,
     /** A thread queues a command, and waits for it if it is a blocking transfer. */
     CALL,

@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.clu.CLCommandQueue.Option;
 import dev.clu.CLSpan.Kind;
 import dev.clu.CLTrace.Row;
+import dev.clu.internal.Collector;
 import dev.clu.stream.CLStream;
 import java.time.Duration;
 import java.util.List;
@@ -54,6 +55,7 @@ class TraceTest extends OnDevice {
       queue.copyAsync(a, 0, b, 0, 25).close();
       queue.finish();
       b.read(0, new float[5], 0, 5);
+      Collector.collect();
     }
     assertThat(trace.getRows())
         .extracting(Row::kind, Row::name, Row::count, Row::bytes)
@@ -73,6 +75,7 @@ class TraceTest extends OnDevice {
                 .sum())
         .isEqualTo(2);
     assertThat(rows(trace, Kind.CACHE_HIT)).isNotEmpty();
+    assertThat(rows(trace, Kind.ALLOCATION)).extracting(Row::name).contains("collect garbage");
     assertThat(trace.getPeakMemory()).isGreaterThanOrEqualTo(8 << 20);
     assertThat(trace.getBusyTime()).isPositive().isLessThan(trace.getAccountedTime());
     assertThat(trace.toString())

@@ -76,11 +76,16 @@ public final class Collector {
 
   /** Runs the garbage collector, and returns once all that it found has been released. */
   public static void collect() {
-    System.gc();
-    for (Entry entry : WATCHED) {
-      if (entry.refersTo(null)) {
-        entry.release();
+    Handle timer = new Handle(timeCollection(), Collector.class);
+    try {
+      System.gc();
+      for (Entry entry : WATCHED) {
+        if (entry.refersTo(null)) {
+          entry.release();
+        }
       }
+    } finally {
+      timer.close();
     }
   }
 
@@ -144,6 +149,9 @@ public final class Collector {
     hasThread = !WATCHED.isEmpty();
     return !hasThread;
   }
+
+  /** Begins a span in every trace, which ends when the id is released. */
+  private static native long timeCollection();
 
   private static native long hostBytesInUse();
 }
