@@ -17,7 +17,6 @@ mod pinned_block;
 pub(crate) mod printing;
 mod properties;
 mod reaper;
-mod twin_queues;
 
 use std::sync::{Arc, OnceLock};
 

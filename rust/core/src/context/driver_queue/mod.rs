@@ -2,6 +2,9 @@
 //!
 //! A [`DriverQueue`] knows only of commands that the driver has. It outlives the queue that the
 //! user closed for as long as those run, so that a read or the exit can still wait for them.
+//! Behind it stand the driver's [`twins`], of which a trace chooses the one that is timed.
+
+mod twins;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
@@ -11,8 +14,8 @@ use std::time::Duration;
 
 use anyhow::Result;
 
+use self::twins::TwinQueues;
 use super::printing;
-use super::twin_queues::TwinQueues;
 use crate::device::Device;
 use crate::device::quirks::Quirk;
 use crate::driver::cl::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
