@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * try (CLSection section = CLSection.open(clu, "warm-up")) {
- *   queue.launch(kernel, range);
+ *   queue.launch(blur, range, in, out);
  * }
  * }</pre>
  *

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code
  * try (CLTrace trace = clu.trace()) {
- *   queue.launch(kernel, range);
+ *   queue.launch(blur, range, in, out);
  *   System.out.println(trace);
  * }
  * }</pre>

@@ -8,12 +8,10 @@ import java.util.List;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** CLU's events in Flight Recorder. */
-@Tag("any-driver")
 class FlightRecorderTest {
   @TempDir Path folder;
 

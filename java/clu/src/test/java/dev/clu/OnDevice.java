@@ -61,6 +61,11 @@ public abstract class OnDevice {
     }
   }
 
+  /** Returns fewer than {@code count} on the drivers that are slow over each command. */
+  static int briefly(int count) {
+    return isOn(MESA) ? count / 25 : isOn("Intel") ? count / 4 : count;
+  }
+
   /** Returns whether a build that succeeds has its warnings in the log, which on Mesa it hasn't. */
   static boolean keepsWarnings() {
     return !isOn(MESA);

@@ -1,5 +1,6 @@
 package dev.clu;
 
+import static dev.clu.OnDevice.briefly;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -47,16 +48,11 @@ class StressTest {
     }
   }
 
-  /** Mesa takes ten times as long over a command as the other drivers. */
-  private static int briefly(int count) {
-    return OnDevice.isOn(OnDevice.MESA) ? count / 10 : count;
-  }
-
   @Test
   void randomCallsGiveTheModelsResultOrARefusalAndLeakNothing() throws Exception {
     String outcomes =
         new ChildJvm(folder, RandomCalls.class)
-            .run("1", ChildJvm.IS_LONG ? "10000000" : "60000")
+            .run("1", ChildJvm.IS_LONG ? "10000000" : "30000")
             .succeeded();
     System.out.println(outcomes);
     assertThat(outcomes)

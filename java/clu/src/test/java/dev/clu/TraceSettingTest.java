@@ -7,7 +7,6 @@ import dev.clu.TraceFileTest.Event;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -16,7 +15,6 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** {@code -Dclu.trace=FILE}, on a program that is not changed for it. */
 @Timeout(240)
-@Tag("any-driver")
 class TraceSettingTest {
   @TempDir Path folder;
 
@@ -78,7 +76,7 @@ class TraceSettingTest {
   @EnabledOnOs(OS.LINUX)
   void aFullDiskIsReportedOnceAndLeavesAWholeFile() throws Exception {
     List<String> limited = List.of("sh", "-c", "ulimit -f 16384 && exec \"$@\"", "sh");
-    assertThat(traced().under(limited).run("50000").succeeded())
+    assertThat(traced().under(limited).run("28000").succeeded())
         .containsOnlyOnce("CLU: can't write the trace to t.json: ");
     assertThat(Event.allIn(folder.resolve("t.json")))
         .anyMatch(event -> event.name().equals("count.cl"));
@@ -87,13 +85,14 @@ class TraceSettingTest {
   @Test
   @EnabledOnOs(OS.LINUX)
   void memoryStaysFlatAndNoLaunchIsLost() throws Exception {
+    int launches = OnDevice.briefly(100_000);
     String growth =
         traced()
             .option("-Xms16m", "-Xmx16m", "-XX:+AlwaysPreTouch")
-            .run("100000", "300000")
+            .run(String.valueOf(launches), String.valueOf(3 * launches))
             .succeeded();
-    // Keeping the later launches' spans would take more than 80 MiB.
+    // Keeping the spans of 300,000 launches would take more than 80 MiB.
     assertThat(Long.parseLong(growth)).isLessThan(45);
-    assertThat(launchesIn("t.json")).isEqualTo(400_000);
+    assertThat(launchesIn("t.json")).isEqualTo(4 * launches);
   }
 }

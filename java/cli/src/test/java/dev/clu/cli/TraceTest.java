@@ -26,7 +26,6 @@ import org.w3c.dom.NodeList;
  * {@code clu trace}, on a trace of 10 ms: a kernel in its first half, and a write in its last
  * tenth.
  */
-@Tag("any-driver")
 class TraceTest {
   private static final String TRACE =
       """

@@ -22,7 +22,6 @@ import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,7 +29,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Futures of pretended events, in a process that pretends to have a limit on threads. */
 @Timeout(120)
-@Tag("any-driver")
 class CompletionsTest {
   private static final int MANY = 50_000;
 
