@@ -2,6 +2,8 @@ package dev.clu;
 
 import dev.clu.internal.Collector;
 import dev.clu.internal.DaemonThreads;
+import dev.clu.internal.Log;
+import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import jdk.jfr.EventType;
@@ -46,9 +48,14 @@ final class FlightListener implements FlightRecorderListener {
   }
 
   private synchronized void attach() {
-    if (!isDetached) {
-      FlightRecorder.addListener(this);
-      isAttached = true;
+    try {
+      if (!isDetached) {
+        FlightRecorder.addListener(this);
+        isAttached = true;
+      }
+    } catch (RuntimeException | LinkageError e) {
+      // On JDK 17 it can't even be loaded if the locale can't spell the home folder.
+      Log.LOGGER.log(Level.DEBUG, "can't listen to Flight Recorder", e);
     }
   }
 
