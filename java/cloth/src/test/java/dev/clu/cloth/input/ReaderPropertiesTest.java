@@ -9,6 +9,8 @@ import dev.clu.cloth.TestScenes;
 import dev.clu.cloth.geometry.Vec3;
 import java.io.IOException;
 import java.io.StringReader;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -79,13 +81,17 @@ class ReaderPropertiesTest {
     }
   }
 
-  /** Returns how many times longer the second takes, at their best of a few turns. */
+  /**
+   * Returns how many times longer the second takes, at their best of a few turns. It counts this
+   * thread's CPU time, because the best small turn escapes the pauses that every large one meets.
+   */
   private static double ratio(Callable<?> small, Callable<?> large) throws Exception {
+    ThreadMXBean clock = ManagementFactory.getThreadMXBean();
     long[] best = {Long.MAX_VALUE, Long.MAX_VALUE};
     for (int turn = 0; turn < 12; turn++) {
-      long start = System.nanoTime();
+      long start = clock.getCurrentThreadCpuTime();
       (turn % 2 == 0 ? small : large).call();
-      best[turn % 2] = Math.min(best[turn % 2], System.nanoTime() - start);
+      best[turn % 2] = Math.min(best[turn % 2], clock.getCurrentThreadCpuTime() - start);
     }
     System.out.println("ten times the input took " + (double) best[1] / best[0] + " times as long");
     return (double) best[1] / best[0];
