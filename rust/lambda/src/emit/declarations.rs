@@ -140,6 +140,12 @@ impl<'m> Declarations<'m> {
         self.helper(&to, format!("{from}_to_{to}"), &format!("{from} a"), &body)
     }
 
+    /// Returns the function that gives back its argument.
+    pub fn copier(&mut self, ty: Type) -> String {
+        let name = self.type_name(ty);
+        self.helper(&name, format!("{name}_copy"), &format!("{name} a"), "  return a;\n")
+    }
+
     /// Returns the function that notes an exception in the job.
     pub fn thrower(&mut self) -> String {
         let members = ["fault", "place", "index", "length"];

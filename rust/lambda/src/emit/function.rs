@@ -109,12 +109,12 @@ impl FunctionWriter<'_, '_> {
             Action::SetField(record, index) => {
                 let record = self.function.variables[*record].ty;
                 let Type::Struct(id) = record else { unreachable!("it has fields") };
-                let value = self.expression(&operands[0]);
+                let value = self.part(&operands[0]);
                 format!("{target}.{} = {value};", self.declarations.field_name(id, *index))
             }
             Action::SetElement => {
                 let element = self.element(&operands[0], &operands[1]);
-                format!("{element} = {};", self.expression(&operands[2]))
+                format!("{element} = {};", self.part(&operands[2]))
             }
             Action::Allocate(_) => return self.allocate(&target, &operands[0], &operands[1..]),
             Action::Check { fault, place } => {
@@ -142,6 +142,18 @@ impl FunctionWriter<'_, '_> {
             Action::Label(block) => format!("block{block}:;"),
         };
         self.line(&line);
+    }
+
+    /// Returns a value for a field or an element. A struct goes through a function, because NVIDIA's
+    /// compiler takes a copy between the first members of two structs to replace the other members.
+    fn part(&mut self, value: &Expression) -> String {
+        let text = self.expression(value);
+        match value.ty {
+            Type::Struct(_) | Type::Storage(_) => {
+                format!("{}({text})", self.declarations.copier(value.ty))
+            }
+            _ => text,
+        }
     }
 
     /// Declares the variables that are due at a statement, and returns the statement's target. That

@@ -69,6 +69,36 @@ class LambdasTest extends OnDevice {
     assertAsOnTheHost(i -> square.slope(i));
   }
 
+  record Offset(Line line, long by) {
+    Offset(Line line, long by) {
+      this.by = by;
+      this.line = line;
+    }
+  }
+
+  private static float secondOfTwo(Line first, int i) {
+    Line[] lines = {new Line(0, 0), new Line(i, 5)};
+    lines[0] = first;
+    return lines[i & 1].apply(i);
+  }
+
+  /** NVIDIA's compiler loses the other members if the first is copied straight from its like. */
+  @Test
+  void settingTheFirstMemberOfARecordOrAnArrayKeepsTheOthers() {
+    Offset[] given = {new Offset(new Line(2, 3), 7)};
+    assertAsOnTheHost(
+        i -> {
+          Offset old = given[0];
+          Offset moved = new Offset(old.line(), old.by() + i);
+          return moved.line().apply(i) + moved.by();
+        });
+    assertAsOnTheHost(
+        i -> {
+          Line[] lines = {given[0].line(), new Line(1, 1)};
+          return secondOfTwo(lines[0], i);
+        });
+  }
+
   private static float raised(Line line, int times) {
     for (int i = 0; i < times; i++) {
       line = new Line(line.rise(), line.base() + 1);
