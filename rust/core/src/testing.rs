@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use crate::context::Context;
 use crate::device::Device;
-use crate::kernel::{Argument, Kernel, LockedKernel, Object, Range};
+use crate::kernel::{Argument, Kernel, LockedKernel, Range};
 use crate::memory::{Access, Buffer, Contents, Direction};
 use crate::program::{Cache, Program};
 use crate::queue::{After, Event, Properties, Queue, UserEvent};
@@ -82,8 +82,8 @@ impl Fixture {
 
 fn with_arguments<'a>(kernel: &'a Arc<Kernel>, x: &Arc<Buffer>, number: u32) -> LockedKernel<'a> {
     let mut locked = kernel.lock();
-    let (x, number) = (Object::Buffer(x.clone()), number.to_ne_bytes());
-    let arguments = [Argument::Object(&x), Argument::Value(&number)];
+    let number = number.to_ne_bytes();
+    let arguments = [Argument::Buffer(x), Argument::Value(&number)];
     // SAFETY: both kernels take a global pointer and a `uint`.
     unsafe { locked.set(0, &arguments) }.unwrap();
     locked

@@ -16,8 +16,12 @@ pub enum Argument<'a> {
     Value(&'a [u8]),
     /// A null pointer.
     Null,
-    /// A buffer, an image or a sampler.
-    Object(&'a Object),
+    /// The target of a `global` or `constant` pointer.
+    Buffer(&'a Arc<Buffer>),
+    /// An image.
+    Image(&'a Arc<Image>),
+    /// A sampler.
+    Sampler(&'a Arc<Sampler>),
     /// Bytes of local memory for each work-group.
     Local(u64),
     /// Bytes of local memory for each work-item.
@@ -25,6 +29,17 @@ pub enum Argument<'a> {
 }
 
 impl Argument<'_> {
+    /// Returns the context that it belongs to, if it is an object.
+    #[inline]
+    pub(super) fn context(&self) -> Option<&Arc<Context>> {
+        match self {
+            Self::Buffer(buffer) => Some(buffer.allocation.context()),
+            Self::Image(image) => Some(image.allocation.context()),
+            Self::Sampler(sampler) => Some(&sampler.context),
+            _ => None,
+        }
+    }
+
     /// Gives it to the driver.
     ///
     /// # Safety
@@ -36,13 +51,9 @@ impl Argument<'_> {
             match self {
                 Self::Value(bytes) => kernel.set_value(index, bytes),
                 Self::Null => kernel.set_memory(index, None),
-                Self::Object(Object::Buffer(buffer)) => kernel.set_memory(index, buffer.handle()),
-                Self::Object(Object::Image(image)) => {
-                    kernel.set_memory(index, image.allocation.handle())
-                }
-                Self::Object(Object::Sampler(sampler)) => {
-                    kernel.set_sampler(index, &sampler.handle)
-                }
+                Self::Buffer(buffer) => kernel.set_memory(index, buffer.handle()),
+                Self::Image(image) => kernel.set_memory(index, image.allocation.handle()),
+                Self::Sampler(sampler) => kernel.set_sampler(index, &sampler.handle),
                 // OpenCL refuses a size of 0. A size past the device's limit is refused at launch.
                 Self::Local(bytes) => {
                     kernel.set_local(index, bytes.clamp(1, u32::MAX.into()) as usize)
@@ -54,13 +65,10 @@ impl Argument<'_> {
     }
 }
 
-/// An object that a kernel can be given.
-pub enum Object {
-    /// The target of a `global` or `constant` pointer.
+/// An object that a launch keeps alive.
+pub(super) enum Object {
     Buffer(Arc<Buffer>),
-    /// An image.
     Image(Arc<Image>),
-    /// A sampler.
     Sampler(Arc<Sampler>),
 }
 
@@ -74,12 +82,11 @@ impl Object {
         }
     }
 
-    #[inline]
-    pub(super) fn context(&self) -> &Arc<Context> {
+    pub(super) fn argument(&self) -> Argument<'_> {
         match self {
-            Self::Buffer(buffer) => buffer.allocation.context(),
-            Self::Image(image) => image.allocation.context(),
-            Self::Sampler(sampler) => &sampler.context,
+            Self::Buffer(buffer) => Argument::Buffer(buffer),
+            Self::Image(image) => Argument::Image(image),
+            Self::Sampler(sampler) => Argument::Sampler(sampler),
         }
     }
 }
@@ -104,9 +111,9 @@ impl Remembered {
         match argument {
             Argument::Value(bytes) => Self::Value(SmallVec::from_slice(bytes)),
             Argument::Null => Self::Null,
-            Argument::Object(Object::Buffer(buffer)) => Self::Buffer(Arc::downgrade(buffer)),
-            Argument::Object(Object::Image(image)) => Self::Image(Arc::downgrade(image)),
-            Argument::Object(Object::Sampler(sampler)) => Self::Sampler(Arc::downgrade(sampler)),
+            Argument::Buffer(buffer) => Self::Buffer(Arc::downgrade(buffer)),
+            Argument::Image(image) => Self::Image(Arc::downgrade(image)),
+            Argument::Sampler(sampler) => Self::Sampler(Arc::downgrade(sampler)),
             Argument::Local(bytes) => Self::Local(bytes),
             Argument::LocalPerItem(bytes) => Self::LocalPerItem(bytes),
         }
@@ -115,13 +122,12 @@ impl Remembered {
     /// A weak reference keeps an address from being reused, so addresses can be compared.
     #[inline]
     pub(super) fn is(&self, argument: Argument) -> bool {
-        use Argument::Object as Given;
         match (self, argument) {
             (Self::Value(old), Argument::Value(new)) => old[..] == *new,
             (Self::Null, Argument::Null) => true,
-            (Self::Buffer(old), Given(Object::Buffer(new))) => old.as_ptr() == Arc::as_ptr(new),
-            (Self::Image(old), Given(Object::Image(new))) => old.as_ptr() == Arc::as_ptr(new),
-            (Self::Sampler(old), Given(Object::Sampler(new))) => old.as_ptr() == Arc::as_ptr(new),
+            (Self::Buffer(old), Argument::Buffer(new)) => old.as_ptr() == Arc::as_ptr(new),
+            (Self::Image(old), Argument::Image(new)) => old.as_ptr() == Arc::as_ptr(new),
+            (Self::Sampler(old), Argument::Sampler(new)) => old.as_ptr() == Arc::as_ptr(new),
             (Self::Local(old), Argument::Local(new))
             | (Self::LocalPerItem(old), Argument::LocalPerItem(new)) => *old == new,
             _ => false,
@@ -146,7 +152,7 @@ impl Remembered {
             Self::Null => use_it(Argument::Null),
             Self::Local(bytes) => use_it(Argument::Local(*bytes)),
             Self::LocalPerItem(bytes) => use_it(Argument::LocalPerItem(*bytes)),
-            _ => use_it(Argument::Object(&self.object()?)),
+            _ => use_it(self.object()?.argument()),
         })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 
-use super::argument::{Argument, Object, Remembered};
+use super::argument::{Object, Remembered};
 use super::launch::Launch;
 use super::{Kernel, LockedKernel, mistake};
 use crate::device::quirks::simulator;
@@ -125,7 +125,7 @@ impl CheckedLaunch {
             locked.enqueue(submission, queue.device(), &self.launch)
         });
         let mut originals = self.launch.objects.iter().filter(|(at, _)| replaced.contains(at));
-        let restored = originals.try_for_each(|(at, it)| locked.send(*at, Argument::Object(it)));
+        let restored = originals.try_for_each(|(at, it)| locked.send(*at, it.argument()));
         locked.state.is_stale = is_changed || restored.is_err();
         event
     }

@@ -18,7 +18,7 @@ use crate::queue::{Queue, WaitList};
 use crate::scheduler::Unreported;
 use crate::trace::{Kind, Work};
 
-/// A launch that has passed its checks.
+/// A launch, and what its checks have found.
 pub(super) struct Launch {
     range: Range,
     /// The objects among the arguments, with their indexes, kept until the driver has the launch.
@@ -27,9 +27,18 @@ pub(super) struct Launch {
     sized_now: Vec<(usize, u64)>,
 }
 
+impl Launch {
+    /// Returns a launch that has yet to be [prepared](LockedKernel::prepare). It is filled in where
+    /// it lies, since moving it would take a tenth of CLU's time for a launch.
+    #[inline]
+    pub(super) fn of(range: &Range) -> Self {
+        Self { range: *range, objects: SmallVec::new(), sized_now: Vec::new() }
+    }
+}
+
 impl LockedKernel<'_> {
-    /// Checks all that a driver might crash on or not explain. Returns None if there is nothing to run.
-    pub(super) fn prepare(&self, queue: &Arc<Queue>, range: &Range) -> Result<Option<Launch>> {
+    /// Checks all that a driver might crash on or not explain. Returns false if there is nothing to run.
+    pub(super) fn prepare(&self, queue: &Arc<Queue>, launch: &mut Launch) -> Result<bool> {
         let (signature, device) = (&self.kernel.signature, queue.device());
         if !Arc::ptr_eq(queue.context(), self.kernel.executable.context()) {
             fail!(
@@ -37,13 +46,12 @@ impl LockedKernel<'_> {
                 "{signature} belongs to another context; launch it on a queue of the CLU that made it"
             );
         }
-        let (limits, mut range) = (self.kernel.limits(device)?, *range);
+        let (limits, range) = (self.kernel.limits(device)?, &mut launch.range);
         let fitted = limits.required_local.map_or(Ok(()), |required| range.require_local(required));
         fitted
             .and_then(|()| range.check(device))
             .with_context(|| format!("can't launch {}", signature.name))?;
 
-        let mut launch = Launch { range, objects: SmallVec::new(), sized_now: Vec::new() };
         let mut local_memory = limits.local_memory;
         for (index, remembered) in self.state.arguments.iter().enumerate() {
             let name = || signature.argument(index);
@@ -82,7 +90,7 @@ impl LockedKernel<'_> {
                 "{signature} needs {local_memory} bytes of local memory, but {name} has {limit}"
             );
         }
-        Ok((!range.is_empty()).then_some(launch))
+        Ok(!range.is_empty())
     }
 
     /// Describes the launch. Only a trace needs its range in words.

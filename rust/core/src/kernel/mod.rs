@@ -22,8 +22,8 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 
+pub use self::argument::Argument;
 use self::argument::Remembered;
-pub use self::argument::{Argument, Object};
 pub use self::limits::Limits;
 pub use self::range::Range;
 use crate::census::{Counted, Kind};
@@ -119,7 +119,8 @@ impl LockedKernel<'_> {
         if first + arguments.len() > signature.parameters.len() {
             fail!(Argument, "{signature} has no argument {}", first + arguments.len() - 1);
         }
-        let is_foreign = |argument: &Argument| matches!(argument, Argument::Object(object) if !Arc::ptr_eq(object.context(), context));
+        let is_foreign =
+            |argument: &Argument| argument.context().is_some_and(|own| !Arc::ptr_eq(own, context));
         if let Some(offset) = arguments.iter().position(is_foreign) {
             fail!(
                 Argument,

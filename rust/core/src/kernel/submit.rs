@@ -16,7 +16,10 @@ impl LockedKernel<'_> {
     /// [`Queue::keep_pace`] now and then.
     #[inline]
     pub fn launch(mut self, queue: &Arc<Queue>, range: &Range) -> Result<()> {
-        let Some(launch) = self.prepare(queue, range)? else { return Ok(()) };
+        let mut launch = Launch::of(range);
+        if !self.prepare(queue, &mut launch)? {
+            return Ok(());
+        }
         if queue.context().checks.is_some() {
             return self.launch_checked(queue, launch);
         }
@@ -42,8 +45,11 @@ impl LockedKernel<'_> {
         range: &Range,
         after: After,
     ) -> Result<Arc<Event>> {
-        let (launch, is_accepted) = (self.prepare(queue, range)?, queue.accepts(after)?);
-        let Some(launch) = launch else { return Ok(queue.submit_nothing(after)) };
+        let mut launch = Launch::of(range);
+        let (has_work, is_accepted) = (self.prepare(queue, &mut launch)?, queue.accepts(after)?);
+        if !has_work {
+            return Ok(queue.submit_nothing(after));
+        }
         let work = self.work(queue, &launch);
         if queue.context().checks.is_some() {
             let checked = CheckedLaunch::new(self, launch);

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::profile::Score;
 use crate::context::Context;
 use crate::device::Device;
-use crate::kernel::{Argument, Kernel, Object, Range};
+use crate::kernel::{Argument, Kernel, Range};
 use crate::memory::{Access, Buffer, Contents, Direction};
 use crate::program::{Cache, Program};
 use crate::queue::{Properties, Queue};
@@ -94,9 +94,8 @@ fn on_device(device: &Arc<Device>, input: &mut [f32], output: &mut [f32]) -> Res
     let mut input = cast_slice_mut::<f32, u8>(input);
     let from = create(Contents::Copy(&mut input))?;
     let to = create(Contents::Zeros(size_of_val(output) as u64))?;
-    let buffers = [from, to.clone()].map(Object::Buffer);
     // SAFETY: the kernel's parameters are two global pointers.
-    unsafe { kernel.lock().set(0, &buffers.each_ref().map(Argument::Object)) }?;
+    unsafe { kernel.lock().set(0, &[&from, &to].map(Argument::Buffer)) }?;
     let time = median_time(|| {
         kernel.lock().launch(&queue, &Range::linear(LENGTH / ELEMENTS_PER_WORK_ITEM))?;
         queue.finish()

@@ -8,11 +8,10 @@ use std::iter;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
-use bytemuck::{cast_slice_mut, pod_read_unaligned};
+use bytemuck::pod_read_unaligned;
 use clu_core::fail;
-use clu_core::kernel::{Argument, Kernel, LockedKernel, Object};
+use clu_core::kernel::{Argument, Kernel, LockedKernel};
 use jni::JNIEnv;
-use jni::objects::JByteArray;
 use smallvec::SmallVec;
 
 use super::handle::{Entry, Table};
@@ -50,38 +49,40 @@ impl Packed<'_> {
             return then(kernel.lock());
         }
         let mut bytes = SmallVec::<[u8; 256]>::from_elem(0, size as usize);
-        env.get_byte_array_region(<&JByteArray>::from(&self.0), 0, cast_slice_mut(&mut bytes))?;
-
-        // The objects are all found first, so that the table is unlocked before the kernel is locked.
-        let mut objects = SmallVec::<[Object; 8]>::new();
-        let table = Table::read();
-        for (index, (_, id)) in
-            (first..).zip(entries(&bytes)).filter(|(_, (kind, _))| *kind == Kind::Object)
-        {
-            objects.push(match table.find(pod_read_unaligned(id)) {
-                Some(Entry::Buffer(buffer)) => Object::Buffer(buffer.clone()),
-                Some(Entry::Image(image)) => Object::Image(image.clone()),
-                Some(Entry::Sampler(sampler)) => Object::Sampler(sampler.clone()),
-                _ => fail!(State, "{} has been closed", kernel.signature().argument(index)),
-            });
-        }
-        drop(table);
-
-        let (mut arguments, mut objects) = (SmallVec::<[Argument; 16]>::new(), objects.iter());
-        for (kind, content) in entries(&bytes) {
-            arguments.push(match kind {
-                Kind::Value => Argument::Value(content),
-                Kind::Null => Argument::Null,
-                Kind::Object => Argument::Object(objects.next().context("an object is missing")?),
-                Kind::Local => Argument::Local(pod_read_unaligned(content)),
-                Kind::LocalPerItem => Argument::LocalPerItem(pod_read_unaligned(content)),
-            });
+        let raw = env.get_raw();
+        // SAFETY: the array has `size` bytes, so this can't throw. The `jni` crate would ask the
+        // JVM whether it had, which costs as much again.
+        unsafe {
+            let copy = (**raw).GetByteArrayRegion.context("GetByteArrayRegion")?;
+            copy(raw, self.0.as_raw(), 0, size as i32, bytes.as_mut_ptr().cast());
         }
         let mut locked = kernel.lock();
-        // SAFETY: Java has checked each argument against the kernel's signature.
-        unsafe { locked.set(first, &arguments) }?;
+        set_all(kernel, &mut locked, first, &bytes)?;
         then(locked)
     }
+}
+
+/// The arguments borrow their objects from the table, which saves counting references.
+#[inline]
+fn set_all(kernel: &Kernel, locked: &mut LockedKernel, first: usize, bytes: &[u8]) -> Result<()> {
+    let table = Table::read();
+    let mut arguments = SmallVec::<[Argument; 16]>::new();
+    for (index, (kind, content)) in (first..).zip(entries(bytes)) {
+        arguments.push(match kind {
+            Kind::Value => Argument::Value(content),
+            Kind::Null => Argument::Null,
+            Kind::Local => Argument::Local(pod_read_unaligned(content)),
+            Kind::LocalPerItem => Argument::LocalPerItem(pod_read_unaligned(content)),
+            Kind::Object => match table.find(pod_read_unaligned(content)) {
+                Some(Entry::Buffer(buffer)) => Argument::Buffer(buffer),
+                Some(Entry::Image(image)) => Argument::Image(image),
+                Some(Entry::Sampler(sampler)) => Argument::Sampler(sampler),
+                _ => fail!(State, "{} has been closed", kernel.signature().argument(index)),
+            },
+        });
+    }
+    // SAFETY: Java has checked each argument against the kernel's signature.
+    unsafe { locked.set(first, &arguments) }
 }
 
 /// Lists each argument's kind and content.

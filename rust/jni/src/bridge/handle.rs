@@ -9,7 +9,7 @@ use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, LazyLock};
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 use clu_core::context::Context;
 use clu_core::device::Device;
 use clu_core::fail;
@@ -21,8 +21,7 @@ use clu_core::sync::{Rank, ReadGuard, RwLock};
 use clu_core::trace::{Section, Timer};
 use clu_trace::Recording;
 use jni::JNIEnv;
-use jni::objects::{JFieldID, JObject};
-use jni::signature::{Primitive, ReturnType};
+use jni::objects::JObject;
 use jni::sys::_jfieldID;
 use slotmap::{DefaultKey, Key, KeyData, SlotMap};
 
@@ -144,9 +143,13 @@ fn key(id: i64) -> DefaultKey {
 
 #[inline]
 fn id_in(env: &mut JNIEnv, handle: &JObject) -> Result<i64> {
-    // SAFETY: Java calls `bind` before it makes a handle.
-    let field = unsafe { JFieldID::from_raw(ID_FIELD.load(Relaxed)) };
-    Ok(env.get_field_unchecked(handle, field, ReturnType::Primitive(Primitive::Long))?.j()?)
+    let raw = env.get_raw();
+    // SAFETY: Java calls `bind` before it makes a handle, and `from_object` is never given null.
+    // Reading a field can't throw, so this skips the check that the `jni` crate would make.
+    unsafe {
+        let read = (**raw).GetLongField.context("GetLongField")?;
+        Ok(read(raw, handle.as_raw(), ID_FIELD.load(Relaxed)))
+    }
 }
 
 impl<T: Object> FromObject for Arc<T> {
