@@ -169,6 +169,23 @@ pub extern "C" fn write(
     enqueued("clEnqueueWriteBuffer", event)
 }
 
+pub extern "C" fn copy(
+    _: Handle,
+    source: Handle,
+    target: Handle,
+    from: usize,
+    to: usize,
+    size: usize,
+    _: u32,
+    _: Unused,
+    event: Option<&mut Handle>,
+) -> i32 {
+    // The two buffers may be one, whose data can't be locked twice.
+    let bytes = source.data()[from..][..size].to_vec();
+    target.data()[to..][..size].copy_from_slice(&bytes);
+    enqueued("clEnqueueCopyBuffer", event)
+}
+
 pub extern "C" fn marker(_: Handle, event: Option<&mut Handle>) -> i32 {
     if event.is_none() { CL_INVALID_VALUE } else { enqueued("clEnqueueMarker", event) }
 }

@@ -102,6 +102,7 @@ static DISPATCH: LazyLock<[usize; 256]> = LazyLock::new(|| {
         clFinish: c::finish,
         clEnqueueReadBuffer: c::read,
         clEnqueueWriteBuffer: c::write,
+        clEnqueueCopyBuffer: c::copy,
         clEnqueueMapBuffer: c::map,
         clEnqueueNDRangeKernel: c::launch,
         clEnqueueMarker: c::marker,

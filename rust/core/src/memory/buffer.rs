@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::allocation::{Allocation, Storage};
+use super::contents::Contents;
 use super::host::{Direction, HostMemory};
 use super::host_block::HostBlock;
 use super::transfer::Transfer;
@@ -17,18 +18,6 @@ use crate::driver::cl::{CL_MEM_CONTEXT, CL_MEM_OBJECT_BUFFER, CL_MEM_SIZE, CL_ME
 use crate::fail;
 use crate::guard::Term;
 use crate::queue::Queue;
-use crate::trace::Work;
-
-/// What a new buffer starts with.
-pub enum Contents<'a> {
-    /// Anything, as for scratch memory. No command is run, so a driver that allocates at first use
-    /// may report a lack of memory only then.
-    Undefined(u64),
-    /// This many zero bytes.
-    Zeros(u64),
-    /// A copy of the host's memory.
-    Copy(&'a mut dyn HostMemory),
-}
 
 /// A range of an allocation, which is freed once all of its buffers are dropped and the work on it
 /// has ended.
@@ -61,7 +50,7 @@ impl Buffer {
             }
             let memory = Some(Memory::buffer(context.handle(), flags, size)?);
             let buffer = whole(Storage { memory, ..Storage::default() });
-            buffer.initialise(contents)?;
+            contents.put_in(&buffer.allocation)?;
             Ok(buffer)
         })
     }
@@ -89,35 +78,6 @@ impl Buffer {
     fn whole(home: &Arc<Queue>, size: usize, storage: Storage) -> Arc<Self> {
         let allocation = Arc::new(Allocation::new(home, Kind::Buffer, size as u64, storage));
         Arc::new(Self { slice: None, range: 0..size, allocation })
-    }
-
-    /// Fills a new buffer that isn't empty, and waits, since any queue may be the first to use it.
-    fn initialise(&self, contents: Contents) -> Result<()> {
-        let context = self.allocation.context();
-        let write = |host: &mut dyn HostMemory| {
-            let queue = context.utility_queue()?;
-            // SAFETY: the host's memory is as large as the buffer.
-            unsafe { Transfer::new(queue, &self.allocation, 0, Direction::ToDevice) }.run(host)
-        };
-        match contents {
-            Contents::Undefined(_) => Ok(()),
-            Contents::Copy(host) => write(host),
-            Contents::Zeros(_) if context.devices()[0].version < 120 => {
-                write(&mut vec![0; self.size()].as_mut_slice())
-            }
-            Contents::Zeros(_) => {
-                // The widest pattern that divides the size is the fastest.
-                let pattern = &[0; 16][..1 << self.size().trailing_zeros().min(4)];
-                let memory = self.allocation.memory()?;
-                let queue = context.utility_queue()?;
-                queue.carry_out(Work::transfer("fill", self.size()), || {
-                    // SAFETY: the version has been checked, and the pattern divides the range.
-                    queue.run(|submission| unsafe {
-                        submission.fill_buffer(memory, self.range.clone(), pattern)
-                    })
-                })
-            }
-        }
     }
 
     /// Returns a buffer over part of the same memory.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use anyhow::Result;
 
-use super::buffer::{Buffer, Contents};
+use super::buffer::Buffer;
+use super::contents::Contents;
 use super::host::{Direction, Loan};
 use super::transfer::{self, Transfer};
 use super::{Access, pinned, rect};

@@ -17,6 +17,7 @@
 mod allocation;
 mod buffer;
 mod commands;
+mod contents;
 mod host;
 mod host_block;
 mod image;
@@ -33,7 +34,8 @@ mod transfer;
 mod watch;
 
 pub(crate) use self::allocation::Allocation;
-pub use self::buffer::{Buffer, Contents};
+pub use self::buffer::Buffer;
+pub use self::contents::Contents;
 pub use self::host::{Direction, FixedMemory, HostMemory, Lender, Loan, copy, stop_copy_threads};
 pub use self::host_block::host_bytes_in_use;
 pub use self::image::{Image, ImageFormat};

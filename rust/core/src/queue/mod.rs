@@ -85,7 +85,7 @@ impl Queue {
             context: context.clone(),
             clock: profiling.then(DeviceClock::default),
             backlog: Arc::default(),
-            throttle: Throttle::new(),
+            throttle: Throttle::new(device.quirks),
             barrier: Mutex::new(Rank::Leaf, None),
             unreported: Unreported::new(),
             _counted: Counted::new(Kind::Queue),

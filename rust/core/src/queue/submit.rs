@@ -61,7 +61,7 @@ impl Queue {
         if self.context.tracer().is_on() {
             return self.enqueue_traced(&work(), command);
         }
-        if !self.throttle.count() {
+        if !self.throttle.count(false) {
             return self.driver.submit(command);
         }
         self.throttle.add_checkpoint(Arc::new(self.driver.submit_with_event(&[], command)?));
@@ -76,7 +76,7 @@ impl Queue {
         command: impl FnOnce(Submission) -> Result<()>,
     ) -> Result<()> {
         let (_call, ticket) = self.driver.call(work);
-        if !self.throttle.count() {
+        if !self.throttle.count(true) {
             return ticket.follow(|| self.driver.submit_unflushed(command).map(Arc::new)).map(drop);
         }
         let event = ticket.follow(|| self.driver.submit_with_event(&[], command).map(Arc::new))?;
@@ -92,7 +92,7 @@ impl Queue {
     ) -> Result<Arc<driver::Event>> {
         let _unchecked = self.context.hold_off_checks();
         let event = Arc::new(self.driver.submit_with_event(waits, command)?);
-        if self.throttle.count() {
+        if self.throttle.count(true) {
             self.throttle.add_checkpoint(event.clone());
         }
         Ok(event)

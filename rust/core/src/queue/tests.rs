@@ -158,6 +158,19 @@ fn a_caller_that_outruns_the_device_waits_without_holding_the_kernel() {
 }
 
 #[test]
+fn a_caller_waits_before_a_short_queue_is_full() {
+    let fixture = Fixture::with_quirks("short-queues");
+    let (queue, x) = (&fixture.queue, fixture.zeros(4));
+    let slow = fixture.spin(queue, &x);
+    (0..250).for_each(|_| fixture.append(queue, &x, 0));
+    queue.keep_pace().unwrap();
+    assert!(!slow.is_done(), "a caller may be some way ahead");
+    (0..270).for_each(|_| fixture.append(queue, &x, 0));
+    queue.keep_pace().unwrap();
+    assert!(slow.is_done());
+}
+
+#[test]
 fn dropping_a_busy_queue_does_not_wait_but_a_read_still_does() {
     let fixture = Fixture::new();
     let (other, x) = (fixture.other_queue(), fixture.zeros(4));

@@ -53,6 +53,12 @@ quirks! {
     DisjointSlices = "disjoint-slices":
         "Sub-buffers corrupt the driver's memory if they overlap, are made while commands run, or \
          are freed early. So slices are disjoint, made while the context is idle, and kept.",
+    ShortQueues = "short-queues":
+        "A queue holds only some hundreds of commands, and a call on a full one blocks every queue \
+         of its context. So CLU waits for the device before that.",
+    SerialFills = "serial-fills":
+        "A fill waits for the kernels of other queues. So CLU clears new memory with copies, and \
+         streams clear their scratch with a kernel.",
     AliasedSlices = "aliased-slices":
         "The driver crashes if a sub-buffer is freed during a command on its parent. So a slice \
          is a buffer of its own over the same memory.",
@@ -129,7 +135,13 @@ impl Quirks {
             let is_cache_off = env::var("CUDA_CACHE_DISABLE").is_ok_and(|value| value == "1");
             Self::of(
                 "NVIDIA's driver",
-                &[DisjointSlices, UndescribedEmptyKernels, IgnoredLineMarks],
+                &[
+                    DisjointSlices,
+                    ShortQueues,
+                    SerialFills,
+                    UndescribedEmptyKernels,
+                    IgnoredLineMarks,
+                ],
             )
             .set(NoDriverCache, is_cache_off)
         } else if platform_name == "Portable Computing Language" {

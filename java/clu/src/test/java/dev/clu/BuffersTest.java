@@ -32,7 +32,7 @@ class BuffersTest extends OnDevice {
 
   @Test
   void aNewBufferIsZeroedEvenOnReusedMemory() {
-    for (int length : new int[] {1, 6, 1001, 4096, 100_003}) {
+    for (int length : new int[] {1, 6, 1001, 4096, 32_769, 100_003}) {
       byte[] dirt = new byte[length];
       Arrays.fill(dirt, (byte) -1);
       clu.createMem(dirt).close();

@@ -11,9 +11,9 @@ final class LongWork implements AutoCloseable {
   private static final String SOURCE =
       """
       #define FOUR(step) step step step step
-      kernel void busy(global uint* x) {
+      kernel void busy(global uint* x, int rounds) {
         uint v = x[1];
-        for (int i = 0; i < 60000; i++) {
+        for (int i = 0; i < rounds; i++) {
           FOUR(FOUR(FOUR(v = v * v + i;)))
         }
         x[1] = v;
@@ -23,11 +23,14 @@ final class LongWork implements AutoCloseable {
 
   private final CLKernel kernel;
   private final CLBuffer<int[]> scratch;
+  private final int rounds;
   private final long nanosPerLaunch;
 
   /** Builds the kernel, and times it on the default queue, which should be idle. */
   LongWork(CLU clu) {
     kernel = clu.createKernelFromString(SOURCE, "busy.cl", "busy");
+    // A short queue has no room for seconds of brief launches.
+    rounds = clu.getDevice().hasQuirk("short-queues") ? 1_000_000 : 60_000;
     scratch = clu.createMem(CLType.INT, 2);
     long fastest = Long.MAX_VALUE;
     for (int attempt = 0; attempt < 4; attempt++) {
@@ -54,7 +57,7 @@ final class LongWork implements AutoCloseable {
 
   private void launch(CLCommandQueue queue, CLBuffer<int[]> x, long count) {
     for (long i = 0; i < count; i++) {
-      queue.launch(kernel, OnDevice.ONE, x);
+      queue.launch(kernel, OnDevice.ONE, x, rounds);
     }
   }
 
