@@ -25,14 +25,20 @@ static inline Partial shift_partial(Partial own, uint distance, local Partial* s
 #endif
 }
 
-// Returns what the earlier work-items have, joined in their order, and sets `whole` to that of all.
-static inline Partial scan_group(Job* job, const Partial given, Partial* whole,
-                                 local Partial* shared) {
+// Returns what this lane and the lower ones have, joined in their order.
+static inline Partial scan_warp(Job* job, const Partial given, local Partial* shared) {
   Partial own = given;
   for (uint distance = 1; distance < WARP; distance *= 2) {
     Partial earlier = shift_partial(own, distance, shared);
     if (LANE >= distance) own = join(job, earlier, own);
   }
+  return own;
+}
+
+// Returns what the earlier work-items have, joined in their order, and sets `whole` to that of all.
+static inline Partial scan_group(Job* job, const Partial given, Partial* whole,
+                                 local Partial* shared) {
+  Partial own = scan_warp(job, given, shared);
   Partial in_warp = shift_partial(own, 1, shared);
   if (LANE == WARP - 1) shared[OWN_WARP] = own;
   barrier(CLK_LOCAL_MEM_FENCE);

@@ -5,18 +5,30 @@
 // The host defines lift, which makes a Total of an element; merge, which makes one of two; and
 // finish, which makes the Result. If it defines NEUTRAL too, merge commutes and can't fail.
 
-// The total of some neighbouring elements. It means nothing if there are none.
+// NVIDIA's compiler keeps a struct that has padding out of its registers.
+#if USES_PTX
+typedef long __attribute__((aligned(4))) Count;
+#else
+typedef long Count;
+#endif
+
+// The total of some neighbouring elements. It means nothing if there are none. The count is first,
+// because NVIDIA's compiler miscopies a struct that is the first member of another.
 typedef struct {
+  Count count;
   Total total;
-  long count;
 } Partial;
 
 static inline Partial join(Job* job, const Partial a, const Partial b) {
-  if (a.count == 0) return b;
-  if (b.count == 0) return a;
-  Total total = merge(job, a.total, b.total);
-  // After a fault the total is void, and merging it might report another that Java wouldn't.
-  return (Partial){total, job->fault ? 0 : a.count + b.count};
+  Partial both = {a.count + b.count, a.total};
+  if (a.count == 0) {
+    both.total = b.total;
+  } else if (b.count != 0) {
+    both.total = merge(job, a.total, b.total);
+    // After a fault the total is void, and merging it might report another that Java wouldn't.
+    if (job->fault) both.count = 0;
+  }
+  return both;
 }
 
 // Returns the elements from `start` up to `end`, reduced in their order.
@@ -25,7 +37,7 @@ static inline Partial reduce_run(Job* job, long start, long end) {
   for (long i = start; i < end && !job->fault; i++) {
     Element element;
     if (produce(job, i, &element)) {
-      Partial next = {lift(job, element), 1};
+      Partial next = {1, lift(job, element)};
       if (!job->fault) run = join(job, run, next);
     }
   }
@@ -34,13 +46,16 @@ static inline Partial reduce_run(Job* job, long start, long end) {
 
 #ifdef NEUTRAL
 
-// Merges a whole pack into a total, with no branch of its own, and returns how many it kept.
-static inline int absorb(Job* job, Total* total, long pack) {
+static inline Batch indices_of(long pack) { return (Batch){pack * PACK, 1, PACK}; }
+
+// Merges a pack that has been read into a total, with no branch of its own, and returns how many
+// elements it kept.
+static inline int absorb(Job* job, Total* total, long pack, Inputs* inputs) {
   int kept = 0;
 #pragma unroll
   for (int k = 0; k < PACK; k++) {
     Element element;
-    bool is_kept = produce(job, pack * PACK + k, &element);
+    bool is_kept = compute(job, index_in(pack * PACK, k), &inputs[k], &element);
     *total = merge(job, *total, is_kept ? lift(job, element) : NEUTRAL);
     kept += is_kept;
   }
@@ -62,10 +77,14 @@ static inline Partial reduce_share(Job* job, long pack, long end, local Partial*
   enum { LANES = 256 };
   Total lanes[LANES];
   for (int lane = 0; lane < LANES; lane++) lanes[lane] = NEUTRAL;
-  Partial blocks = {NEUTRAL, 0};
+  Partial blocks = {0, NEUTRAL};
   for (; (pack + LANES) * PACK <= end && !job->fault; pack += LANES) {
     int kept = 0;
-    for (int lane = 0; lane < LANES; lane++) kept += absorb(job, &lanes[lane], pack + lane);
+    for (int lane = 0; lane < LANES; lane++) {
+      Inputs inputs[PACK];
+      read_batch(job, indices_of(pack + lane), PACK, inputs);
+      kept += absorb(job, &lanes[lane], pack + lane, inputs);
+    }
     blocks.count += kept;
   }
   for (int half_width = LANES / 2; half_width > 0; half_width /= 2) {
@@ -101,12 +120,17 @@ static inline Partial reduce_share(Job* job, long pack, long end, local Partial*
   long item = get_local_id(0), items = get_local_size(0);
 #ifdef NEUTRAL
   // Neighbouring work-items read neighbouring packs, and each has DEPTH reads under way at once.
-  Partial own = {NEUTRAL, 0};
+  Partial own = {0, NEUTRAL};
   for (; (pack + items * DEPTH) * PACK <= end; pack += items * DEPTH) {
+    Inputs inputs[DEPTH][PACK];
+#pragma unroll
+    for (int step = 0; step < DEPTH; step++) {
+      read_batch(job, indices_of(pack + step * items + item), PACK, inputs[step]);
+    }
     int kept = 0;
 #pragma unroll
     for (int step = 0; step < DEPTH; step++) {
-      kept += absorb(job, &own.total, pack + step * items + item);
+      kept += absorb(job, &own.total, pack + step * items + item, inputs[step]);
     }
     own.count += kept;
   }

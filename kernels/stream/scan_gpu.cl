@@ -19,59 +19,85 @@ typedef struct {
 } Run;
 
 static inline void load_run(Job* job, Run* run, long start, long length, local Shared* shared) {
-  uint item = get_local_id(0), size = min((long)TILE, length - start);
+  int item = get_local_id(0), size = min((long)TILE, length - start);
+  Batch batch = {start + item, GROUP, size - item};
+  Inputs inputs[RUN];
+  read_batch(job, batch, RUN, inputs);
 #pragma unroll
-  for (uint k = 0; k < RUN; k++) {
-    uint place = k * GROUP + item, mark = 0;
+  for (int k = 0; k < RUN; k++) {
+    int place = k * GROUP + item, mark = 0;
     Element element;
-    if (place < size && produce(job, start + place, &element)) {
+    if (produce_from(job, batch, k, inputs, &element)) {
       shared->elements[place] = element;
-      mark = IS_PRESENT | GIVES_RESULT * gives_result(job, start + place, length, element);
+      mark = IS_PRESENT;
+      if (IS_SEGMENTED && gives_result(job, start + place, length, element)) mark |= GIVES_RESULT;
     }
     if (!IS_DENSE) shared->marks[place] = mark;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  run->present = run->giving = 0;
+  run->present = IS_DENSE ? (1u << clamp(size - item * RUN, 0, RUN)) - 1 : 0;
+  run->giving = 0;
 #pragma unroll
-  for (uint k = 0; k < RUN; k++) {
-    uint place = item * RUN + k;
-    uint mark = IS_DENSE ? (place < size) * (IS_PRESENT | GIVES_RESULT) : shared->marks[place];
-    run->elements[k] = shared->elements[place];
-    run->present |= mark % 2 << k;
-    run->giving |= mark / 2 << k;
+  for (int k = 0; k < RUN; k++) {
+    run->elements[k] = shared->elements[item * RUN + k];
+    if (!IS_DENSE) {
+      uint mark = shared->marks[item * RUN + k];
+      run->present |= (IS_SEGMENTED ? mark % 2 : mark) << k;
+      run->giving |= mark / 2 << k;
+    }
   }
 }
+
+static inline bool gives_at(Run* run, int k) { return !IS_SEGMENTED || run->giving >> k & 1; }
 
 static inline Partial fold_run(Job* job, Run* run) {
   Partial so_far = NOTHING;
 #pragma unroll
-  for (uint k = 0; k < RUN; k++) {
-    if (run->present >> k & 1) advance(job, &so_far, run->elements[k], run->giving >> k & 1);
+  for (int k = 0; k < RUN; k++) {
+    if (run->present >> k & 1) advance(job, &so_far, run->elements[k], gives_at(run, k));
   }
   return so_far;
 }
 
-// Writes the `count` results of a tile. The Partials are those before the tile, and those between
-// its start and this work-item's run.
-static inline void store_run(Job* job, Run* run, Partial before, Partial in_tile, uint count,
-                             global Element* target, long capacity, local Shared* shared) {
-  Partial so_far = join(job, before, in_tile);
-  uint place = in_tile.count;
+// Puts a run's results side by side in local memory, as if its tile were the first. So this needn't
+// wait for other groups. `in_tile` is what lies between the tile's start and the run.
+static inline void stage_run(Job* job, Run* run, const Partial in_tile, local Shared* shared,
+                             global Status* status) {
+  Partial so_far = in_tile;
+  local Element* next = &shared->elements[IS_DENSE ? get_local_id(0) * RUN : in_tile.count];
 #pragma unroll
-  for (uint k = 0; k < RUN; k++) {
+  for (int k = 0; k < RUN; k++) {
     if (run->present >> k & 1) {
-      Element result = advance(job, &so_far, run->elements[k], run->giving >> k & 1);
-      if (run->giving >> k & 1) shared->elements[place++] = result;
+      Element result = advance(job, &so_far, run->elements[k], gives_at(run, k));
+      if (gives_at(run, k)) *(IS_DENSE ? next + k : next++) = result;
     }
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  uint room = clamp(capacity - (long)before.count, 0L, (long)count);
-#pragma unroll
-  for (uint k = 0; k < RUN; k++) {
-    place = k * GROUP + get_local_id(0);
-    if (place < room) target[before.count + place] = shared->elements[place];
+  if (CAN_FAIL) report(job, status);
+}
+
+// Returns a staged result with what came before its tile.
+static inline Element complete(Job* job, const Partial before, int place, const Element staged) {
+#if HAS_TOTAL
+  if (IS_EXCLUSIVE && place == 0) return before.total;
+  if (before.has_total && (place == 0 || !IS_SEGMENTED) && !job->fault) {
+    return OPERATOR(job, before.total, staged);
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
+#endif
+  return staged;
+}
+
+// Writes the `count` staged results of a tile. A barrier must come before it.
+static inline void store_tile(Job* job, const Partial before, int count, global Element* target,
+                              long capacity, local Shared* shared, global Status* status) {
+  // After a fault some results are void, and the operator must not see them.
+  if (CAN_FAIL && peek32((global uint*)&status->fault) != 0) return;
+  int item = get_local_id(0), room = clamp(capacity - (long)before.count, 0L, (long)count) - item;
+  global Element* own = target + before.count + item;
+#pragma unroll
+  for (int k = 0; k < RUN; k++) {
+    int place = k * GROUP + item;
+    if (k * GROUP < room) own[k * GROUP] = complete(job, before, place, shared->elements[place]);
+  }
 }
 
 #if !LOOKS_BACK
@@ -122,7 +148,10 @@ GROUP_KERNEL distribute(long length, long share, global void* partials, global v
     Partial tile;
     load_run(&job, &run, start, length, &shared);
     Partial in_tile = scan_group(&job, fold_run(&job, &run), &tile, shared.partials);
-    store_run(&job, &run, before, in_tile, tile.count, target, capacity, &shared);
+    stage_run(&job, &run, in_tile, &shared, status);
+    barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
+    store_tile(&job, before, tile.count, target, capacity, &shared, status);
+    barrier(CLK_LOCAL_MEM_FENCE);
     before = join(&job, before, tile);
   }
   report(&job, status);

@@ -57,8 +57,10 @@ GROUP_KERNEL scatter(DIGIT_PARAMETERS, global void* status JOB_PARAMETERS) {
   uint item = get_local_id(0);
   if (!route.is_needed || (long)own * TILE >= route.length) return;
   global uint* states = (global uint*)table + own * 256L;
-  Ordered tile =
-      order_tile(&job, &route, (long)own * TILE, &shared, states, mark_of(&route, HOLDS_TILE));
+  Run run;
+  load_run(&job, &route, (long)own * TILE, &run);
+  Counted tile = count_tile(&job, &route, &run, &shared, states, mark_of(&route, HOLDS_TILE));
+  order_tile(&job, &route, &run, &shared);
   uint before = look_back(&job, &route, own, table, &shared, &latest);
   post32(&states[item], mark_of(&route, HOLDS_ALL) | (before + tile.count) & COUNT_BITS);
   // A key of one byte may have a second round, in which every value is 0.

@@ -33,13 +33,29 @@ static inline uint ballot(uint vote) {
   return lanes;
 }
 
+// Returns whether every lane votes. Without PTX, it is never known.
+static inline bool is_unanimous(bool vote) { return ballot(!vote) == 0; }
+
+// Returns whether this is the highest lane that votes. Without PTX, it is true of all that do.
+static inline bool is_last_in_warp(bool vote) { return ballot(vote) >> LANE == 1; }
+
+// Returns a bit for each lane that votes as this one does.
+static inline uint agreeing(uint vote) {
+  uint lanes;
+  __asm__ volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, 0xffffffff;"
+                   "  @!p not.b32 %0, %0; }"
+                   : "=r"(lanes) : "r"(vote));
+  return lanes;
+}
+
 // Returns a bit for each lane that is present and has the same byte.
 static inline uint peers_of(uint byte, bool is_present, local uint* masks) {
   uint peers = ballot(is_present);
 #pragma unroll
-  for (uint bit = 1; bit < 256; bit *= 2) {
-    uint lanes = ballot(byte & bit);
-    peers &= byte & bit ? lanes : ~lanes;
+  for (uint bit = 1; bit < 256; bit *= 4) {
+    uint first = agreeing(byte & bit), second = agreeing(byte & 2 * bit);
+    // The compiler would take two instructions for this AND of three words.
+    __asm__("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(peers) : "r"(first), "r"(second));
   }
   return peers;
 }
@@ -60,13 +76,23 @@ static inline void device_fence(void) { __asm__ volatile("membar.gl;" ::: "memor
 
 static inline void warp_barrier(void) { barrier(CLK_LOCAL_MEM_FENCE); }
 
-// The warp's 256 `masks` are 0 before and after. A warp_barrier must come between two calls.
+static inline bool is_unanimous(bool vote) { return false; }
+
+static inline bool is_last_in_warp(bool vote) { return vote; }
+
+// The warp has 32 `masks`, one for each value of each half of a byte. They are 0 before and after,
+// and a warp_barrier must come between two calls.
 static inline uint peers_of(uint byte, bool is_present, local uint* masks) {
-  if (is_present) atomic_or(&masks[byte], 1u << LANE);
+  local uint* low = &masks[byte % 16];
+  local uint* high = &masks[16 + byte / 16];
+  if (is_present) {
+    atomic_or(low, 1u << LANE);
+    atomic_or(high, 1u << LANE);
+  }
   warp_barrier();
-  uint peers = masks[byte];
+  uint peers = *low & *high;
   warp_barrier();
-  if (is_present && peers >> LANE == 1) masks[byte] = 0;
+  masks[LANE] = 0;
   return peers;
 }
 

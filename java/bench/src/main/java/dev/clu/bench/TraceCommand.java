@@ -54,12 +54,12 @@ final class TraceCommand implements Callable<Integer> {
           CLBuffer<float[]> x = clu.createMem(CLType.FLOAT, 1)) {
         CLCommandQueue queue = clu.getCommandQueue();
         Runnable launch = () -> queue.launch(kernel, CLRange.of(1), x);
-        compare(clu, scratch, "launch", 50_000, launch);
+        compare(clu, scratch, "launch", 10_000, launch);
         compare(
             clu,
             scratch,
             "launch and finish",
-            5000,
+            2000,
             () -> {
               launch.run();
               queue.finish();

@@ -48,7 +48,7 @@ enum Distinct implements Recipe {
 
   @Override
   public String code(FusedChain chain, Tuning tuning) {
-    return new Source().inGroupsOf(1, tuning).include("distinct.cl").toString();
+    return new Source().inGroupsOf(1).include("distinct.cl").toString();
   }
 
   @Override

@@ -34,6 +34,7 @@ enum Each implements Recipe {
   @Override
   public String code(FusedChain chain, Tuning tuning) {
     return new Source()
+        .define("DEPTH", depth(chain, tuning))
         .add("static inline void consume(Job* job, global Element* target, global char* marks,")
         .add("                           long i, Element element) {\n  " + statement + ";\n}")
         .include("each.cl")
@@ -43,6 +44,11 @@ enum Each implements Recipe {
   @Override
   public boolean runsSideBySide(FusedChain chain) {
     return chain.privateBytes() <= MAX_WIDENED_BYTES;
+  }
+
+  /** Returns how many packs a work-item takes, so that a GPU has enough reads under way. */
+  private static int depth(FusedChain chain, Tuning tuning) {
+    return tuning.isSerial() || !chain.isCheap() || chain.pack > 1 ? 1 : chain.batch(4);
   }
 
   /** Stores a chain that has no filter. */
@@ -63,7 +69,7 @@ enum Each implements Recipe {
   /** Runs a chain that has an action, and returns how many indices it had. */
   static long act(Run run, Chain chain) {
     try (Pass pass = new Pass(run, chain, ACT)) {
-      launch(pass, "each", chain.pack(), chain.length(), null, null);
+      launch(pass, null, null);
       pass.awaitFaults();
       return chain.length();
     }
@@ -73,25 +79,30 @@ enum Each implements Recipe {
     try (Pass pass = new Pass(run, chain, this)) {
       ElementType type = pass.plan.chain.element;
       CLBuffer<?> buffer = target.reserve(run, type, chain.length());
-      launch(pass, "each", chain.pack(), chain.length(), buffer, marks);
+      launch(pass, buffer, marks);
       pass.awaitFaults();
       return new Stored(type.javaClass(), buffer, chain.length());
     }
   }
 
-  /** Queues a kernel with the parameters of {@code each}, and a work-item for each pack. */
+  private static void launch(Pass pass, @Nullable CLBuffer<?> target, @Nullable CLBuffer<?> marks) {
+    FusedChain chain = pass.plan.chain;
+    launch(pass, "each", chain.pack * depth(chain, pass.run.tuning), pass.length, target, marks);
+  }
+
+  /** Queues a kernel with the parameters of {@code each}, whose work-items take {@code share}. */
   static void launch(
       Pass pass,
       String kernel,
-      int pack,
+      int share,
       long length,
       @Nullable CLBuffer<?> target,
       @Nullable CLBuffer<?> marks) {
-    long packs = pass.run.isRehearsal ? 1 : Numbers.ceilDiv(length, pack);
-    for (long first = 0; first < packs; first += MAX_ITEMS) {
+    long items = pass.run.isRehearsal ? 1 : Numbers.ceilDiv(length, share);
+    for (long first = 0; first < items; first += MAX_ITEMS) {
       // One size serves every length, because a CPU's driver compiles the kernel again for each.
       int group = pass.groupFor(kernel, pass.run.tuning.groupFor(pass.plan.chain, 0));
-      long groups = Numbers.ceilDiv(Math.min(MAX_ITEMS, packs - first), group);
+      long groups = Numbers.ceilDiv(Math.min(MAX_ITEMS, items - first), group);
       pass.launch(kernel, groups, group, first, length, target, marks);
     }
   }

@@ -22,6 +22,7 @@ final class Engine implements CLCache {
 
   final Tuning tuning;
   final Pool pool;
+  final Eraser eraser;
 
   private final CLU clu;
   private final Map<Key, Plan> plans = new LinkedHashMap<>(16, 0.75f, true);
@@ -35,6 +36,7 @@ final class Engine implements CLCache {
     this.clu = clu;
     tuning = Tuning.of(clu.getDevice());
     pool = new Pool(clu, tuning.spareBytes());
+    eraser = new Eraser(clu);
   }
 
   static Engine of(CLU clu) {
@@ -98,6 +100,7 @@ final class Engine implements CLCache {
       statuses.clear();
     }
     all.forEach(Plan::close);
+    eraser.close();
     pool.close();
   }
 }

@@ -10,13 +10,20 @@ import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
- * A chain in OpenCL C: its lambdas, the type {@code Element}, and the function {@code produce},
- * which runs all of its steps for one index.
+ * A chain in OpenCL C: its lambdas, the type {@code Element}, and the functions that run its steps
+ * for one index, which {@code produce.cl} puts together.
  */
 final class FusedChain {
   private static final String OBJECT = "Ljava/lang/Object;";
+
+  /** A larger element is read where it is used, and not ahead of that. */
+  private static final int MAX_INPUT_BYTES = 32;
+
+  /** What a work-item reads ahead must fit its registers. */
+  private static final int MAX_BATCH_BYTES = 192;
 
   final Translator translator;
   final Translation translation;
@@ -99,6 +106,12 @@ final class FusedChain {
     return translation.privateBytes() + 4 * element.size();
   }
 
+  /** Returns how many indices a work-item may read at once, which is from 1 to {@code most}. */
+  int batch(long most) {
+    int bytes = inputSteps().map(step -> typeOf(step).size()).sum();
+    return (int) Math.max(1, Math.min(most, MAX_BATCH_BYTES / Math.max(1, bytes)));
+  }
+
   private Node declare(int step, Shape shape) {
     Step.Kind kind = kinds.get(step);
     Node node =
@@ -157,8 +170,10 @@ final class FusedChain {
     if (has(Step.Kind.IDENTITY)) {
       code.append("#define IDENTITY job->argument_" + kinds.indexOf(Step.Kind.IDENTITY) + "\n");
     }
-    code.append("\n// Makes element i, and returns false if it was filtered out or failed.\n");
-    code.append("static inline bool produce(Job* job, long i, Element* element) {\n");
+    code.append(inputs());
+    code.append("\n// Returns false if element i was filtered out or failed.\n");
+    code.append(
+        "static inline bool compute(Job* job, long i, Inputs* inputs, Element* element) {\n");
     for (int step = 0; step < kinds.size(); step++) {
       if (kinds.get(step).isFused() && kinds.get(step) != Step.Kind.SKIP) {
         code.append("  ").append(statement(step)).append('\n');
@@ -170,6 +185,46 @@ final class FusedChain {
     return code + "  *element = v" + streams.getLast() + ";\n  return true;\n}\n";
   }
 
+  /** Returns the type {@code Inputs}, which holds what one index reads, and its functions. */
+  private String inputs() {
+    StringBuilder fields = new StringBuilder();
+    StringBuilder reads = new StringBuilder();
+    StringBuilder prefetches = new StringBuilder();
+    for (int step : inputSteps().toArray()) {
+      fields.append("  %s v%s;\n".formatted(typeOf(step).name(), step));
+      reads.append("  inputs->v%s = %s;\n".formatted(step, readOf(step)));
+      prefetches.append("  PREFETCH(&%s);\n".formatted(readOf(step)));
+    }
+    return """
+
+    typedef struct {
+    %s} Inputs;
+
+    static inline void read_inputs(Job* job, long i, Inputs* inputs) {
+    %s}
+
+    static inline void prefetch_inputs(Job* job, long i) {
+    %s}
+    """
+        .formatted(fields.isEmpty() ? "  char unused;\n" : fields, reads, prefetches);
+  }
+
+  private IntStream inputSteps() {
+    return IntStream.range(0, kinds.size()).filter(this::isInput);
+  }
+
+  private boolean isInput(int step) {
+    Step.Kind kind = kinds.get(step);
+    return (kind == Step.Kind.LIST || kind == Step.Kind.MASK)
+        && typeOf(step).size() <= MAX_INPUT_BYTES
+        && !translation.writesLists();
+  }
+
+  private String readOf(int step) {
+    String index = kinds.get(step) == Step.Kind.MASK ? "i" : indexOf(step);
+    return "job->argument_" + step + ".at[" + index + "]";
+  }
+
   private String statement(int step) {
     Step.Kind kind = kinds.get(step);
     String argument = "job->argument_" + step;
@@ -178,10 +233,9 @@ final class FusedChain {
     String call = nameOf(step) + "(job, " + values + ")";
     String value =
         switch (kind) {
-          case LIST -> argument + ".at[" + indexOf(step) + "]";
+          case LIST, MASK -> isInput(step) ? "inputs->v" + step : readOf(step);
           case RANGE -> indexOf(step);
           case UNIFORM, NORMAL -> kind + "_at(" + argument + ", " + indexOf(step) + ")";
-          case MASK -> argument + ".at[i]";
           case RANK -> "LONG_MIN ^ rank_" + typeOf(inputs.get(0)).name() + "(" + values + ")";
           case GATHER -> argument + ".at[" + values + "]";
           default -> call;

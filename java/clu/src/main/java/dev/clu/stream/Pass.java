@@ -82,7 +82,7 @@ final class Pass implements AutoCloseable {
     for (int i = 0; i < arguments.size(); i++) {
       all[own.length + 1 + i] = arguments.get(i);
     }
-    isSuspect = plan.chain.translation.canFail() || recipe.canFail() || run.tuning.cutsLoops();
+    isSuspect = plan.chain.translation.canFail() || run.tuning.cutsLoops();
     run.clu.getCommandQueue().launch(kernel, CLRange.of(groups * group).local(group), all);
     // The kernel stays in the cache, where it must not keep a forgotten list from the collector.
     for (int i = 0; i < all.length; i++) {
@@ -104,10 +104,11 @@ final class Pass implements AutoCloseable {
 
   /** Waits for the launches, and throws what their lambdas would have. */
   Status await() {
-    if (run.isRehearsal) {
-      return Status.counting(length);
-    }
-    Status read = Status.of(status().read());
+    return run.isRehearsal ? Status.counting(length) : accept(Status.of(status().read()));
+  }
+
+  /** Takes the status that the launches ended with, and throws what their lambdas would have. */
+  Status accept(Status read) {
     if (read.fault() != 0) {
       throw plan.chain.exceptionOf(read);
     }

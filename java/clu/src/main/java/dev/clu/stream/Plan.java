@@ -20,6 +20,9 @@ final class Plan implements AutoCloseable {
    */
   private static final String UNWIDENED_KERNEL = "kernel __attribute__((vec_type_hint(int4))) void";
 
+  private static final String PTX_PREFETCH =
+      "__asm__ volatile(\"prefetch.global.L2 [%0];\" :: \"l\"(address))";
+
   final FusedChain chain;
   final String source;
 
@@ -38,12 +41,16 @@ final class Plan implements AutoCloseable {
             .add(chain.translation.source())
             .define("KERNEL", isWidened ? "kernel void" : UNWIDENED_KERNEL)
             .define("HAS_BOUNDED_LOOPS", tuning.cutsLoops())
+            .define("USES_PTX", tuning.usesPtx())
+            .define("PREFETCH(address)", tuning.usesPtx() ? PTX_PREFETCH : "")
+            .define("CAN_FAIL", chain.translation.canFail())
             .include("status.cl")
             .include("rank.cl");
     if (chain.pack > 1) {
       text.include("random.cl");
     }
-    source = text.add(chain.code()).add(recipe.code(chain, tuning)).toString();
+    source =
+        text.add(chain.code()).include("produce.cl").add(recipe.code(chain, tuning)).toString();
   }
 
   synchronized Kernel kernel(String name) {

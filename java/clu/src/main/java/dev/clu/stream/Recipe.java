@@ -21,9 +21,4 @@ interface Recipe {
   default boolean runsSideBySide(FusedChain chain) {
     return false;
   }
-
-  /** Returns whether its kernels may report a fault although no lambda can. */
-  default boolean canFail() {
-    return false;
-  }
 }

@@ -124,11 +124,13 @@ final class Reducer {
     // A lambda with a loop is worth a core or a work-item for a few elements, and may be uneven.
     boolean isHeavy = chain.translation.hasLoops();
     long tile = isSerial ? (isHeavy ? 1 : 256) : (long) group * Reduction.depth(chain);
-    long leastTiles = isHeavy ? 1 : isSerial ? 128 : 2;
+    long leastTiles = isHeavy ? 1 : isSerial ? 128 : 4;
     // Short runs keep a float sum accurate.
     long mostTiles = isHeavy ? (isSerial ? 1024 : 1) : isSerial ? 4096 : 512;
     long tiles = Numbers.ceilDiv(packs, tile);
-    long even = Numbers.ceilDiv(tiles, pass.run.tuning.computeUnits() * (isHeavy ? 64L : 8L));
+    long even =
+        Numbers.ceilDiv(
+            tiles, pass.run.tuning.computeUnits() * (isHeavy ? 64L : isSerial ? 8L : 16L));
     long chosen = Math.max(leastTiles, Math.min(even, mostTiles));
     return tile * Math.max(chosen, Numbers.ceilDiv(tiles, MAX_GROUPS));
   }

@@ -34,7 +34,7 @@ enum Reduction implements Recipe {
 
   /** Returns how many packs a work-item of a group takes at a time. */
   static int depth(FusedChain chain) {
-    return chain.translation.hasLoops() ? 1 : 8 / chain.pack;
+    return chain.translation.hasLoops() ? 1 : Math.max(1, chain.batch(8) / chain.pack);
   }
 
   @Override

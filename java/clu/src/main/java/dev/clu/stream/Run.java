@@ -20,8 +20,6 @@ import org.jspecify.annotations.Nullable;
  * work is done, and it is also what {@link CLStream#explain} describes.
  */
 final class Run implements AutoCloseable {
-  private static final byte[] ZEROS = new byte[16];
-
   final CLU clu;
   final Engine engine;
   final Tuning tuning;
@@ -115,10 +113,10 @@ final class Run implements AutoCloseable {
 
   /** Returns scratch whose first {@code length} elements will be zeros. */
   CLBuffer<byte[]> zeros(long length, int elementSize) {
-    long bytes = ZEROS.length * Numbers.ceilDiv(length * elementSize, ZEROS.length);
-    CLBuffer<byte[]> buffer = scratch(CLType.BYTE, bytes);
+    long steps = Numbers.ceilDiv(length * elementSize, Eraser.STEP);
+    CLBuffer<byte[]> buffer = scratch(steps, Eraser.STEP);
     if (!isRehearsal) {
-      clu.getCommandQueue().fillAsync(buffer, 0, bytes, ZEROS).close();
+      engine.eraser.erase(buffer, steps);
     }
     return buffer;
   }

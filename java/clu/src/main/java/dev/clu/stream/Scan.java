@@ -22,7 +22,13 @@ record Scan(Mode mode, boolean looksBack) implements Recipe {
   private static final long MAX_LOOK_BACK = (1 << 29) - 1;
 
   /** The most elements in a work-item's run. Each takes a register, and a bit of a mask. */
-  private static final int MAX_RUN = 23;
+  private static final int MAX_RUN = 31;
+
+  /** Larger work-groups leave too few on a compute unit to cover for one that waits. */
+  private static final int MAX_GROUP = 128;
+
+  /** The room for a tile's state. */
+  private static final int STATE_BYTES = 32;
 
   static Stored run(Run run, Chain elements, Mode mode, Target target, Step... given) {
     FusedChain inspected = Pass.inspect(run, elements);
@@ -71,7 +77,7 @@ record Scan(Mode mode, boolean looksBack) implements Recipe {
     Layout layout = layout(pass.plan.chain, pass.run.tuning);
     long tiles = Numbers.ceilDiv(pass.length, layout.tile());
     long capacity = Numbers.bytesOf(target) / pass.plan.chain.element.size();
-    CLBuffer<?> states = pass.run.zeros(tiles, Long.BYTES);
+    CLBuffer<?> states = pass.run.zeros(tiles, STATE_BYTES);
     pass.launch("scan", tiles, layout.group, pass.length, states, target, capacity);
   }
 
@@ -110,9 +116,9 @@ record Scan(Mode mode, boolean looksBack) implements Recipe {
       return new Layout(1, 1);
     }
     int slot = chain.element.size() + 1;
-    int group = tuning.groupFor(chain, slot + partialBytes(chain));
+    int group = Math.min(MAX_GROUP, tuning.groupFor(chain, slot + partialBytes(chain)));
     long fitting = (tuning.localBudget() / group - partialBytes(chain)) / slot;
-    return new Layout(group, (int) (Math.max(1, Math.min(fitting, MAX_RUN)) - 1) | 1);
+    return new Layout(group, (chain.batch(Math.min(fitting, MAX_RUN)) - 1) | 1);
   }
 
   @Override
@@ -127,13 +133,15 @@ record Scan(Mode mode, boolean looksBack) implements Recipe {
             .define("IS_SEGMENTED", mode == Mode.SEGMENTED)
             .define("IS_DENSE", mode != Mode.SEGMENTED && !hasGaps)
             .define("LOOKS_BACK", looksBack)
+            .define("STATE_BYTES", STATE_BYTES)
+            .define("COMPUTE_UNITS", tuning.computeUnits())
             .define("RUN", layout.run)
             .add("typedef " + (looksBack ? "uint" : "long") + " Count;");
     (mode == Mode.SEGMENTED ? source.ranking(chain) : source).include("scan.cl");
     if (tuning.isSerial()) {
       return source.include("scan_cpu.cl").toString();
     }
-    source.inGroupsOf(layout.group, tuning).include("group_scan.cl").include("scan_gpu.cl");
+    source.inGroupsOf(layout.group).include("group_scan.cl").include("scan_gpu.cl");
     return (looksBack ? source.include("scan_look_back.cl") : source).toString();
   }
 

@@ -19,10 +19,10 @@ record Sort(Family family) implements Recipe {
   private static final long MAX_LOOK_BACK = (1 << 30) - 1;
 
   /** The most elements that a work-item holds. Each takes a register, and a bit of a mask. */
-  private static final int MAX_RUN = 24;
+  private static final int MAX_RUN = 32;
 
   /** A work-item's share of the counts, offsets and partials in local memory, with some slack. */
-  private static final int BOOKKEEPING_BYTES = 28;
+  private static final int BOOKKEEPING_BYTES = 45;
 
   /** What is sorted in place of an element that is large, or whose key is costly. */
   private record Ranked(long rank, long index) {}
@@ -137,9 +137,10 @@ record Sort(Family family) implements Recipe {
 
   /** Returns how many elements of a tile each work-item holds. */
   private int runLength(FusedChain chain, Tuning tuning) {
-    long bytesEach = tuning.localBudget() / VALUES - BOOKKEEPING_BYTES;
-    long fitting = Math.max(1, Math.min(bytesEach / chain.element.size(), MAX_RUN));
-    return family == Family.CPU ? 1 : (int) fitting;
+    // With PTX, the masks and the partials take almost nothing.
+    long bytesEach = tuning.localBudget() / VALUES - BOOKKEEPING_BYTES + (tuning.usesPtx() ? 8 : 0);
+    long fitting = Math.min(bytesEach / chain.element.size(), MAX_RUN);
+    return family == Family.CPU ? 1 : chain.batch(fitting);
   }
 
   @Override
@@ -148,8 +149,9 @@ record Sort(Family family) implements Recipe {
         new Source()
             .define("LOOKS_BACK", family == Family.NVIDIA)
             .define("RUN", runLength(chain, tuning))
+            .define("ALIGNMENT", Integer.lowestOneBit(chain.element.size()))
             .define("TILE", "(GROUP * RUN)")
-            .inGroupsOf(group(), tuning)
+            .inGroupsOf(group())
             .ranking(chain)
             .include("sort.cl");
     if (family == Family.CPU) {

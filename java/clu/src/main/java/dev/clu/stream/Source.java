@@ -29,8 +29,8 @@ final class Source {
   }
 
   /** Adds {@code warp.cl}, for work-groups of exactly this size. */
-  Source inGroupsOf(int size, Tuning tuning) {
-    return define("GROUP", size).define("USES_PTX", tuning.usesPtx()).include("warp.cl");
+  Source inGroupsOf(int size) {
+    return define("GROUP", size).include("warp.cl");
   }
 
   /** Adds the type {@code Rank}, and {@code rank_of} for the chain's key or else its element. */

@@ -91,7 +91,8 @@ record Tuning(
 
   /** Returns the local memory for one work-group's tile, which leaves room for several groups. */
   long localBudget() {
-    return Math.min(usesPtx ? localBytes : localBytes / 2, 36 << 10) - 256;
+    // NVIDIA's compute units have several times the local memory that one work-group may use.
+    return (usesPtx ? localBytes : Math.min(localBytes / 2, 36 << 10)) - 256;
   }
 
   /** Returns the size of a work-group whose work-items each need this much local memory. */
@@ -103,7 +104,11 @@ record Tuning(
 
   /** Returns how many indices each work-group takes, in whole tiles, so that the device is full. */
   long shareOf(long length, int tile) {
-    long even = Numbers.ceilDiv(length, computeUnits * (isSerial() ? 4L : 8L));
+    return shareOf(length, tile, isSerial() ? 4 : 8);
+  }
+
+  long shareOf(long length, int tile, int groupsPerUnit) {
+    long even = Numbers.ceilDiv(length, (long) computeUnits * groupsPerUnit);
     // A core takes microseconds to wake, and a driver that cuts loops short needs short ones.
     long share = isSerial() ? Math.max(even, 1 << 15) : cutsLoops ? Math.min(even, 1 << 17) : even;
     return tile * Math.max(1, Numbers.ceilDiv(share, tile));

@@ -11,7 +11,6 @@ import dev.clu.OnDevice;
 import dev.clu.stream.Samples.Affine;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -20,11 +19,6 @@ import org.junit.jupiter.params.provider.FieldSource;
 
 /** Holds each reduction to the JDK's result, with each family of kernels. */
 class ReductionsTest extends OnEachFamily {
-  /** NVIDIA's family reduces as the portable one does. */
-  static List<String> families() {
-    return OnEachFamily.families().stream().filter(name -> !name.equals("nvidia")).toList();
-  }
-
   record Entry(float key, int index) {}
 
   record Wide(@CLArray(200) long[] values) {}

@@ -1,16 +1,18 @@
 package dev.clu.stream;
 
+import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.clu.CLDevice;
 import dev.clu.CLType;
 import dev.clu.stream.Samples.Affine;
 import dev.clu.stream.Samples.Sample;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import java.util.TreeMap;
@@ -24,6 +26,8 @@ class SortsTest extends OnEachFamily {
   private static final String SAMPLES = "dev.clu.stream.Samples#all";
 
   record Pair(short key, int index) {}
+
+  record Padded(byte tag, short key) {}
 
   record Large(long a, long b, float key, int index) {}
 
@@ -59,7 +63,7 @@ class SortsTest extends OnEachFamily {
             .boxed()
             .map(pair)
             .filter(test)
-            .sorted(Comparator.comparing(Pair::key))
+            .sorted(comparing(Pair::key))
             .toArray(),
         sorted.toArray(CLType.of(Pair.class)));
   }
@@ -90,7 +94,7 @@ class SortsTest extends OnEachFamily {
       assertArrayEquals(
           Arrays.stream(bits)
               .boxed()
-              .sorted(Comparator.comparing(Float::intBitsToFloat))
+              .sorted(comparing(Float::intBitsToFloat))
               .mapToInt(v -> v)
               .toArray(),
           list.stream()
@@ -124,6 +128,39 @@ class SortsTest extends OnEachFamily {
   }
 
   @Test
+  void smallRecordsWithPaddingAreSorted() {
+    CLFunction<Integer, Padded> padded = i -> new Padded((byte) (int) i, (short) (i * i));
+    assertArrayEquals(
+        IntStream.range(0, 20_001).boxed().map(padded).sorted(comparing(Padded::key)).toArray(),
+        CLStream.range(clu, 20_001)
+            .map(padded)
+            .sortedBy(Padded::key)
+            .toArray(CLType.of(Padded.class)));
+  }
+
+  @Test
+  void moreThanTwoToThe31ElementsAreSortedScannedAndFiltered() {
+    assumeTrue(
+        clu.getDevice().getType() == CLDevice.Type.GPU
+            && clu.getDevice().getMaxAllocationSize() > 17L << 30,
+        "it needs a GPU with about 50 GB");
+    long length = (1L << 31) + 1001;
+    CLStream<Long> indices = CLStream.range(clu, length);
+    // Every number below the length appears once, shifted so that it fits an int.
+    CLStream<Integer> shuffled = indices.map(i -> (int) (i * 1_000_003 % length - (1L << 31)));
+    try (CLList<Integer> sorted = shuffled.sorted().toList()) {
+      assertThat(sorted.stream().zip(indices, (v, i) -> v + (1L << 31) - i).anyMatch(v -> v != 0))
+          .isFalse();
+      CLStream<Integer> counts =
+          sorted.stream().filter(v -> v != 0).map(v -> 1).scan(0, Integer::sum);
+      assertThat(counts.zip(indices.skip(1), (v, i) -> v - (int) (long) i).anyMatch(v -> v != 0))
+          .isFalse();
+      assertThat(sorted.stream().histogram(2, v -> v < 1000 ? 0 : 1))
+          .containsExactly(length - 1, 1);
+    }
+  }
+
+  @Test
   void largeRecordsAndCostlyKeysAreSortedByTheirIndices() {
     Random random = new Random(4);
     Large[] values = new Large[20_001];
@@ -139,10 +176,10 @@ class SortsTest extends OnEachFamily {
     CLType<Large[]> type = CLType.of(Large.class);
     try (CLList<Large> list = CLList.of(clu, values)) {
       assertArrayEquals(
-          Arrays.stream(values).sorted(Comparator.comparing(digitSum)).toArray(),
+          Arrays.stream(values).sorted(comparing(digitSum)).toArray(),
           list.stream().sortedBy(digitSum).toArray(type));
       list.stream().sortedBy(Large::key).into(list);
-      Arrays.sort(values, Comparator.comparing(Large::key));
+      Arrays.sort(values, comparing(Large::key));
       assertArrayEquals(values, list.toArray(type));
     }
   }
