@@ -1,3 +1,13 @@
+static inline void take_pack(Job* job, long start, long end, bool is_whole, global void* target,
+                             global void* marks) {
+#pragma unroll
+  for (int k = 0; k < PACK; k++) {
+    Element element;
+    long i = index_in(start, k);
+    if ((is_whole || i < end) && produce(job, i, &element)) consume(job, target, marks, i, element);
+  }
+}
+
 // Hands each element of the chain to consume. A work-item takes DEPTH packs of PACK neighbours, and
 // one of those two numbers is 1.
 KERNEL each(long first_item, long end, global void* target, global void* marks,
@@ -18,17 +28,15 @@ KERNEL each(long first_item, long end, global void* target, global void* marks,
   }
 #else
   long start = (first_item + get_global_id(0)) * PACK;
-  // Only the last group can pass the end, and a CPU's compiler gives the others a loop with no test.
+  // Only the last group can pass the end. A CPU's compiler vectorises the others best if they have
+  // a copy of the chain with no test, which for a costly chain isn't worth the longer build.
   bool is_whole = (first_item + (long)((get_group_id(0) + 1) * get_local_size(0))) * PACK <= end;
   // Every buffer is so aligned. Once the compiler knows that, it writes a pack in one access.
   if (USES_PTX) target = (global void*)((size_t)target / 16 * 16);
-#pragma unroll
-  for (int k = 0; k < PACK; k++) {
-    Element element;
-    long i = index_in(start, k);
-    if ((is_whole || i < end) && produce(&job, i, &element)) {
-      consume(&job, target, marks, i, element);
-    }
+  if (IS_CHEAP && is_whole) {
+    take_pack(&job, start, end, true, target, marks);
+  } else {
+    take_pack(&job, start, end, is_whole, target, marks);
   }
 #endif
   report(&job, status);

@@ -97,6 +97,8 @@ pub struct Request {
     /// Whether to hide constants from the driver's compiler. The kernel must then be launched in
     /// one dimension.
     pub hides_constants: bool,
+    /// Whether to hide absolute values, on the same terms.
+    pub hides_absolutes: bool,
 }
 
 /// A type that the kernel's own code can hold.

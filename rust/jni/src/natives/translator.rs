@@ -220,6 +220,7 @@ fn translate<'j>(
     types: Vec<String>,
     has_doubles: bool,
     hides_constants: bool,
+    hides_absolutes: bool,
 ) -> Result<JavaTranslation> {
     let request = Request {
         arguments: arguments.into_iter().map(JavaArgument::into_shape).collect(),
@@ -227,6 +228,7 @@ fn translate<'j>(
         types,
         has_doubles,
         hides_constants,
+        hides_absolutes,
     };
     let result = clu_lambda::translate(&request, &mut JavaEnvironment { env, translator });
     if let Err(refusal) = &result

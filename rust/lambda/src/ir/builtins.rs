@@ -111,3 +111,11 @@ pub static HIDDEN_FLOAT: Builtin =
     helper("hidden", "as_float(as_uint(a) ^ (get_work_dim() - 1))", Other);
 pub static HIDDEN_DOUBLE: Builtin =
     helper("hidden", "as_double(as_long(a) ^ (get_work_dim() - 1))", Other);
+
+// These give its absolute value or negate it, for the same reason.
+pub static HIDDEN_FLOAT_ABSOLUTE: Builtin =
+    helper("absolute", "as_float(as_uint(a) & (0x7FFFFFFEu + get_work_dim()))", Other);
+pub static HIDDEN_INT_NEGATION: Builtin =
+    helper("negate", "as_int(get_work_dim() - 1 - (uint)a)", Other);
+pub static HIDDEN_LONG_NEGATION: Builtin =
+    helper("negate", "as_long(get_work_dim() - 1 - (ulong)a)", Other);

@@ -9,7 +9,7 @@
 //! - `conditions` joins branches with `&&` and `||`.
 //! - `nest` finds the loops, `if`s and `switch`es. What fits none of them stays a `goto`.
 //! - `narrow` computes with floats where doubles would give the same result.
-//! - `hide` runs only for a driver that folds constants wrongly.
+//! - `hide` runs only for a driver whose compiler simplifies wrongly.
 
 mod conditions;
 mod fold;
@@ -20,7 +20,7 @@ mod simplify;
 
 use crate::ir::{Block, Function, Statement};
 use fold::Folder;
-pub use hide::hide_constants;
+pub use hide::{hide_absolutes, hide_constants};
 
 /// How deep an expression may be before it is left in a variable. It bounds the recursion of every
 /// pass, and of the driver's parser.

@@ -175,6 +175,9 @@ impl<'t, 'a> Builder<'t, 'a> {
         if !self.translator.request.has_doubles {
             super::numbers::require_no_doubles(&function)?;
         }
+        if self.translator.request.hides_absolutes {
+            tidy::hide_absolutes(&mut function.body);
+        }
         if self.translator.request.hides_constants {
             tidy::hide_constants(&mut function.body);
         }

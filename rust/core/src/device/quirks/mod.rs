@@ -97,6 +97,9 @@ quirks! {
     UnsafeFolding = "unsafe-folding":
         "The compiler simplifies arithmetic on constants in ways that change its result, so \
          streams hide their constants from it.",
+    PositiveAbs = "positive-abs":
+        "The compiler takes the absolute value of NaN or of the least integer to be positive, so \
+         streams hide absolute values from it.",
     BoundedLoops = "bounded-loops":
         "The driver ends a work-item's loops after 65,535 rounds in all, with no error. So a \
          stream checks for that, and throws.",
@@ -124,6 +127,8 @@ pub struct Quirks {
     bits: u32,
     /// What messages call the driver when they blame it.
     pub(crate) driver_name: &'static str,
+    /// Whether it is known never to keep a copy of a buffer that lies in the host's memory.
+    pub(crate) works_in_place: bool,
 }
 
 impl Quirks {
@@ -139,6 +144,7 @@ impl Quirks {
                     DisjointSlices,
                     ShortQueues,
                     SerialFills,
+                    PositiveAbs,
                     UndescribedEmptyKernels,
                     IgnoredLineMarks,
                 ],
@@ -146,12 +152,15 @@ impl Quirks {
             .set(NoDriverCache, is_cache_off)
         } else if platform_name == "Portable Computing Language" {
             let is_cured = env::var("POCL_PREGION_VALUE_REMAT").is_ok_and(|value| value == "0");
-            Self::of("PoCL", &[NoImageTypedefs, ShortKernelNames, NarrowGroupCount])
-                .set(RenamedBuiltIns, true)
-                .set(FragileCache, true)
-                .set(ExternalLinker, is_cpu)
-                .set(AliasedSlices, is_cpu)
-                .set(FaultyBarriers, is_cpu && !is_cured)
+            Self {
+                works_in_place: is_cpu,
+                ..Self::of("PoCL", &[NoImageTypedefs, ShortKernelNames, NarrowGroupCount])
+            }
+            .set(RenamedBuiltIns, true)
+            .set(FragileCache, true)
+            .set(ExternalLinker, is_cpu)
+            .set(AliasedSlices, is_cpu)
+            .set(FaultyBarriers, is_cpu && !is_cured)
         } else if platform_name == "rusticl" {
             Self::of("Mesa", &[StrayOptionWords, UnpaddedStructs, EarlyFinish, UnsafeFolding])
                 .set(EarlyDestructors, true)
@@ -168,7 +177,9 @@ impl Quirks {
     }
 
     fn of(driver_name: &'static str, quirks: &[Quirk]) -> Self {
-        quirks.iter().fold(Self { bits: 0, driver_name }, |all, quirk| all.set(*quirk, true))
+        quirks.iter().fold(Self { bits: 0, driver_name, works_in_place: false }, |all, quirk| {
+            all.set(*quirk, true)
+        })
     }
 
     fn set(self, quirk: Quirk, is_on: bool) -> Self {

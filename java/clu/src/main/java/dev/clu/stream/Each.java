@@ -18,6 +18,9 @@ enum Each implements Recipe {
   /** The most private memory of a work-item that may run beside others on a CPU's stack. */
   private static final int MAX_WIDENED_BYTES = 4 << 10;
 
+  /** A CPU's driver has a cost for each work-group, which shows if the work-items are light. */
+  private static final int LIGHT_GROUP = 1024;
+
   private final String purpose;
   private final String statement;
 
@@ -34,6 +37,7 @@ enum Each implements Recipe {
   @Override
   public String code(FusedChain chain, Tuning tuning) {
     return new Source()
+        .define("IS_CHEAP", chain.isCheap())
         .define("DEPTH", depth(chain, tuning))
         .add("static inline void consume(Job* job, global Element* target, global char* marks,")
         .add("                           long i, Element element) {\n  " + statement + ";\n}")
@@ -49,6 +53,11 @@ enum Each implements Recipe {
   /** Returns how many packs a work-item takes, so that a GPU has enough reads under way. */
   private static int depth(FusedChain chain, Tuning tuning) {
     return tuning.isSerial() || !chain.isCheap() || chain.pack > 1 ? 1 : chain.batch(4);
+  }
+
+  private static int group(FusedChain chain, Tuning tuning) {
+    boolean isLight = tuning.isSerial() && chain.isCheap() && chain.element.size() <= Long.BYTES;
+    return isLight ? LIGHT_GROUP : tuning.groupFor(chain, 0);
   }
 
   /** Stores a chain that has no filter. */
@@ -101,7 +110,7 @@ enum Each implements Recipe {
     long items = pass.run.isRehearsal ? 1 : Numbers.ceilDiv(length, share);
     for (long first = 0; first < items; first += MAX_ITEMS) {
       // One size serves every length, because a CPU's driver compiles the kernel again for each.
-      int group = pass.groupFor(kernel, pass.run.tuning.groupFor(pass.plan.chain, 0));
+      int group = pass.groupFor(kernel, group(pass.plan.chain, pass.run.tuning));
       long groups = Numbers.ceilDiv(Math.min(MAX_ITEMS, items - first), group);
       pass.launch(kernel, groups, group, first, length, target, marks);
     }

@@ -48,7 +48,8 @@ final class Translator {
         entries.toArray(Request.Entry[]::new),
         types.toArray(String[]::new),
         clu.supportsDoublePrecision(),
-        clu.getDevice().hasQuirk("unsafe-folding"));
+        clu.getDevice().hasQuirk("unsafe-folding"),
+        clu.getDevice().hasQuirk("positive-abs"));
   }
 
   private static native Translation translate(
@@ -57,7 +58,8 @@ final class Translator {
       Request.Entry[] entries,
       String[] types,
       boolean hasDoubles,
-      boolean hidesConstants);
+      boolean hidesConstants,
+      boolean hidesAbsolutes);
 
   ElementType elementType(Translation.Type type) {
     String name = type.descriptor().substring(1, type.descriptor().length() - 1);

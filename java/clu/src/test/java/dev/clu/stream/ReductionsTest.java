@@ -67,6 +67,22 @@ class ReductionsTest extends OnEachFamily {
     }
   }
 
+  /** This is here so that it also runs with the quirk positive-abs forced. */
+  @Test
+  void theAbsoluteValuesOfNanAndOfTheLeastIntegerAreNotPositive() {
+    try (CLList<Float> floats = CLList.of(clu, new float[] {Float.NaN, -3, 2})) {
+      assertThat(floats.stream().filter(v -> Math.abs(v + 1) + 0.1f > 0.05f).map(Math::abs).sum())
+          .isEqualTo(5f);
+    }
+    try (CLList<Long> list = CLList.of(clu, new long[] {Long.MIN_VALUE, -5, 1L << 31})) {
+      assertThat(list.stream().map(v -> Math.abs(v) < 0 ? 100 : Math.abs(v)).sum())
+          .isEqualTo(105 + (1L << 31));
+      CLStream<Integer> ints = list.stream().map(Long::intValue);
+      assertThat(ints.map(v -> Math.abs(v) % 7 + (v < 0 ? 0 - v : v) % 3).sum())
+          .isEqualTo(5 + 2 + Integer.MIN_VALUE % 7 + Integer.MIN_VALUE % 3);
+    }
+  }
+
   @Test
   void aFloatSumIsAccurateAndRepeatable() {
     CLStream<Float> tenths = CLStream.range(clu, 30_000_001).map(i -> 0.1f * (i % 3));
