@@ -2,7 +2,9 @@ package examples;
 
 import dev.clu.CLBuffer;
 import dev.clu.CLKernel;
+import dev.clu.CLProgram;
 import dev.clu.CLRange;
+import dev.clu.CLSource;
 import dev.clu.CLTrace;
 import dev.clu.CLType;
 import dev.clu.CLU;
@@ -53,7 +55,9 @@ public final class Slowdown {
   }
 
   private static CLKernel createKernel(CLU clu) {
-    return clu.createKernelFromString(SOURCE, "smooth.cl", "smooth");
+    try (CLProgram program = clu.createProgram(CLSource.of("smooth.cl", SOURCE)).build()) {
+      return program.createKernel("smooth");
+    }
   }
 
   private static void smooth(

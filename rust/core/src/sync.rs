@@ -174,6 +174,13 @@ impl<T> RwLock<T> {
         Guard { held: Held::new(self.rank), inner: self.inner.write() }
     }
 
+    /// Does [`Self::write`], unless that would have to wait.
+    #[track_caller]
+    pub(crate) fn try_write(&self) -> Option<WriteGuard<'_, T>> {
+        let held = Held::new(self.rank);
+        self.inner.try_write().map(|inner| Guard { held, inner })
+    }
+
     /// Does [`Self::write`], but stops waiting once `give_up` says so.
     #[track_caller]
     pub(crate) fn write_unless(&self, give_up: &dyn Fn() -> bool) -> Option<WriteGuard<'_, T>> {

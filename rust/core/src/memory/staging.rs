@@ -1,7 +1,8 @@
 //! Moves large arrays through a ring of pinned memory, which the device reaches several times
 //! faster than ordinary memory. While one piece is on the bus, the host copies another.
 //!
-//! A context has a ring for each direction, so an upload and a download can run at once.
+//! A context has a ring for each direction, so an upload and a download can run at once. Each has a
+//! small twin, which spares a program that moves little the milliseconds that a large ring takes to make.
 
 use std::collections::VecDeque;
 
@@ -13,7 +14,7 @@ use crate::driver::Event;
 
 const PIECES: usize = 3;
 const MAX_PIECE: usize = 8 << 20;
-const MIN_PIECE: usize = 512 << 10;
+const MIN_PIECE: usize = 256 << 10;
 
 /// Starts the driver on one piece, given its place in the transfer and its memory, which stays
 /// valid until the returned event has been waited for.
@@ -26,17 +27,23 @@ pub(super) fn run(
     host: &mut dyn HostMemory,
     start_piece: StartPiece,
 ) -> Option<Result<()>> {
-    let mut ring = context.staging_rings[direction as usize].lock();
+    let is_large = piece_size(host.size()) > MIN_PIECE;
+    let mut ring = context.staging_rings[direction as usize][usize::from(is_large)].lock();
     if ring.is_none() {
-        *ring = PinnedBlock::allocate(context, PIECES * MAX_PIECE)
-            .inspect_err(|error| log::debug!("no staging memory: {error:#}"))
-            .ok();
+        *ring =
+            PinnedBlock::allocate(context, PIECES * if is_large { MAX_PIECE } else { MIN_PIECE })
+                .inspect_err(|error| log::debug!("no staging memory: {error:#}"))
+                .ok();
     }
     let mut in_flight = VecDeque::new();
     let result = stream(ring.as_mut()?, direction, host, start_piece, &mut in_flight);
     // After a failure, the next user of the ring must not meet this one's pieces.
     in_flight.iter().for_each(|(event, _)| drop(event.wait()));
     Some(result)
+}
+
+fn piece_size(size: usize) -> usize {
+    (size / 4).next_multiple_of(4096).clamp(MIN_PIECE, MAX_PIECE)
 }
 
 fn stream(
@@ -47,7 +54,7 @@ fn stream(
     in_flight: &mut VecDeque<(Event, usize)>,
 ) -> Result<()> {
     let size = host.size();
-    let piece_size = (size / 4).next_multiple_of(4096).clamp(MIN_PIECE, MAX_PIECE);
+    let piece_size = piece_size(size);
     let piece = |at: usize| {
         let start = ring.bytes().cast::<u8>().wrapping_add(at / piece_size % PIECES * piece_size);
         std::ptr::slice_from_raw_parts_mut(start, piece_size.min(size - at))

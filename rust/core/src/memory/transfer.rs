@@ -2,6 +2,7 @@
 //!
 //! | Case | Route |
 //! |---|---|
+//! | Not large, the driver works in CLU's own block, and no other thread is using the queue | Copied in place |
 //! | Fixed memory, unless it is large, not pinned, and far from the device | Straight to the driver |
 //! | Small | Through a per-thread block |
 //! | The device shares the host's memory | Mapped, and copied by several threads |
@@ -18,8 +19,10 @@ use super::{Access, pinned, staging};
 use crate::context::DriverQueue;
 use crate::driver::{Blocking, Submission};
 
-/// Up to this size, a second copy costs less than mapping or staging.
+/// Up to this size, a second copy costs less than mapping.
 const BOUNCE_SIZE: usize = 128 << 10;
+/// Up to these sizes, a far device is read and written as quickly without staging.
+const UNSTAGED_SIZES: [usize; 2] = [4 << 10, 16 << 10];
 /// From this size on, staging beats the driver's own handling of ordinary memory.
 const LARGE_SIZE: usize = 4 << 20;
 
@@ -58,17 +61,38 @@ impl<'a> Transfer<'a> {
     /// Does [`Self::run`] as part of a queued command, which has a span already.
     pub(super) fn run_untraced(self, host: &mut dyn HostMemory) -> Result<()> {
         let (size, _unchecked) = (host.size(), self.allocation.context().hold_off_checks());
-        if size == 0 {
+        let is_near = self.queue.device.shares_host_memory;
+        if size == 0 || self.in_place(host)? {
             Ok(())
         } else if let Some(bytes) = host.fixed().filter(|bytes| goes_straight(self.queue, *bytes)) {
             self.straight(0, bytes)
-        } else if size <= BOUNCE_SIZE {
+        } else if size
+            <= if is_near { BOUNCE_SIZE } else { UNSTAGED_SIZES[self.direction as usize] }
+        {
             self.bounced(host)
-        } else if self.queue.device.shares_host_memory {
+        } else if is_near {
             self.mapped(host)
         } else {
             self.staged(host)
         }
+    }
+
+    /// Copies with no command, which saves waking the driver's thread. Returns false if it can't, or
+    /// if it would keep other threads out of the queue for long.
+    fn in_place(self, host: &mut dyn HostMemory) -> Result<bool> {
+        let is_direct = self.queue.is_in_order
+            && self.queue.device.quirks.works_in_place
+            && host.size() <= LARGE_SIZE;
+        let Some(block) = is_direct.then(|| self.allocation.host_block()).flatten() else {
+            return Ok(false);
+        };
+        self.queue.finish()?;
+        // SAFETY: the range has been checked, and no command of this queue's is running.
+        let copy = || unsafe {
+            let start = block.bytes().cast::<u8>().add(self.start);
+            host.exchange(self.direction, 0, slice::from_raw_parts_mut(start, host.size()))
+        };
+        self.queue.if_idle(copy).transpose().map(|copied| copied.is_some())
     }
 
     /// Enqueues the part of the transfer from `at` on that `bytes` stands for.

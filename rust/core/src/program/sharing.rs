@@ -1,6 +1,6 @@
 //! Compiles a text once, however many kernels or threads ask for it.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::slice;
 use std::sync::{Arc, Weak};
 
@@ -18,17 +18,25 @@ use crate::trace::{Kind, Work};
 /// The build of one text. It is locked while that is being compiled.
 type Build = Arc<Mutex<Weak<Executable>>>;
 
-/// A context's builds, by the hash of their text. It keeps none alive, so each is released with
-/// its last kernel.
+/// How many of the builds that were asked for last outlive their kernels.
+const KEPT_BUILDS: usize = 32;
+
+/// A context's builds, by the hash of their text.
 pub struct SharedBuilds {
     context: Arc<Context>,
     builds: Mutex<HashMap<[u8; 32], Build>>,
+    /// The one that was asked for last is first.
+    kept: Mutex<VecDeque<Arc<Executable>>>,
 }
 
 impl SharedBuilds {
     /// Creates an empty set of builds for `context`.
     pub fn new(context: &Arc<Context>) -> Self {
-        Self { context: context.clone(), builds: Mutex::new(Rank::Leaf, HashMap::new()) }
+        Self {
+            context: context.clone(),
+            builds: Mutex::new(Rank::Leaf, HashMap::new()),
+            kept: Mutex::new(Rank::Leaf, VecDeque::new()),
+        }
     }
 
     /// Builds one source with no options, or finds the living build of the same text. Threads that
@@ -52,11 +60,21 @@ impl SharedBuilds {
         drop(wait);
         if let Some(executable) = known.upgrade() {
             drop(tracer.timer(|| Work::new(Kind::CacheHit, source.name())));
-            return Ok(executable);
+            return Ok(self.keep(executable));
         }
         let executable = compile()?;
         *known = Arc::downgrade(&executable);
-        Ok(executable)
+        Ok(self.keep(executable))
+    }
+
+    fn keep(&self, executable: Arc<Executable>) -> Arc<Executable> {
+        let mut kept = self.kept.lock();
+        kept.retain(|other| !Arc::ptr_eq(other, &executable));
+        kept.push_front(executable.clone());
+        let evicted = (kept.len() > KEPT_BUILDS).then(|| kept.pop_back());
+        // The driver releases a build after the lock is.
+        drop((kept, evicted));
+        executable
     }
 
     fn find(&self, text: &str) -> Build {

@@ -185,9 +185,7 @@ impl DriverQueue {
     /// Enqueues a command that has no event.
     #[inline]
     pub(crate) fn submit(&self, command: impl FnOnce(Submission) -> Result<()>) -> Result<()> {
-        self.enter(|queue| queue.submit(command))?;
-        self.submitted.fetch_add(1, AcqRel);
-        Ok(())
+        self.enter_counted(|queue| queue.submit(command))
     }
 
     /// Does [`Self::submit`], and returns an event that is only for polling.
@@ -195,9 +193,7 @@ impl DriverQueue {
         &self,
         command: impl FnOnce(Submission) -> Result<()>,
     ) -> Result<Event> {
-        let event = self.enter(|queue| queue.submit_with_event(&[], command))?;
-        self.submitted.fetch_add(1, AcqRel);
-        Ok(event)
+        self.enter_counted(|queue| queue.submit_with_event(&[], command))
     }
 
     /// Enqueues a command that waits for `after`, and returns its event. The queue is flushed, or
@@ -207,8 +203,7 @@ impl DriverQueue {
         after: &[&Event],
         command: impl FnOnce(Submission) -> Result<()>,
     ) -> Result<Event> {
-        let event = self.enter(|queue| queue.submit_with_event(after, command))?;
-        self.submitted.fetch_add(1, AcqRel);
+        let event = self.enter_counted(|queue| queue.submit_with_event(after, command))?;
         // The caller will free what the command uses, so it must not be left queued.
         self.flush().inspect_err(|_| drop(event.wait_unchecked()))?;
         Ok(event)
@@ -230,7 +225,7 @@ impl DriverQueue {
     /// Enqueues a command and waits for its event, after which every queue sees its effect.
     pub(crate) fn run(&self, command: impl FnOnce(Submission) -> Result<()>) -> Result<()> {
         self.waiting(self.is_in_order, || {
-            self.enter(|queue| queue.submit_with_event(&[], command))?.wait()
+            self.enter(|queue| queue.submit_with_event(&[], command)?.wait())
         })
     }
 
@@ -298,6 +293,17 @@ impl DriverQueue {
         self.finished.load(Acquire) >= self.submitted.load(Acquire)
     }
 
+    /// Runs `action` in the place of a command, if the queue has none, and lets none in meanwhile.
+    pub(crate) fn if_idle<T>(&self, action: impl FnOnce() -> T) -> Option<T> {
+        self.twins.try_alone(|| self.is_idle().then(action)).flatten()
+    }
+
+    /// Does [`Self::enter`] for a command that may still be running afterwards.
+    #[inline]
+    fn enter_counted<T>(&self, enqueue: impl FnOnce(&driver::Queue) -> Result<T>) -> Result<T> {
+        self.enter(|queue| enqueue(queue).inspect(|_| _ = self.submitted.fetch_add(1, AcqRel)))
+    }
+
     /// Every command that does work is enqueued inside this.
     #[inline]
     fn enter<T>(&self, enqueue: impl FnOnce(&driver::Queue) -> T) -> T {
@@ -314,5 +320,13 @@ impl DriverQueue {
             self.finished.fetch_max(earlier, AcqRel);
         }
         Ok(result)
+    }
+}
+
+impl Drop for DriverQueue {
+    /// Some drivers wait here for the kernels of other queues.
+    fn drop(&mut self) {
+        let _setup = self.siblings.tracer.setup("release a queue");
+        self.twins.release();
     }
 }

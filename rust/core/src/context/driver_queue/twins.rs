@@ -45,6 +45,16 @@ impl TwinQueues {
         enqueue(self.present())
     }
 
+    /// Gives both back to the driver, as the last use of this.
+    pub(super) fn release(&mut self) {
+        self.queues = Default::default();
+    }
+
+    /// Runs `action` while no command can enter, or returns None if one is entering now.
+    pub(super) fn try_alone<T>(&self, action: impl FnOnce() -> T) -> Option<T> {
+        self.choice.try_write().map(|_alone| action())
+    }
+
     /// Returns the present queue's `cl_command_queue`, and keeps to that queue from now on.
     pub(super) fn expose(&self) -> usize {
         self.enter(|queue| {

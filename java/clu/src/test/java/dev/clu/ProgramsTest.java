@@ -236,16 +236,16 @@ class ProgramsTest extends OnDevice {
                   clu.createKernelFromString(
                       SAXPY + "kernel void b(int n) {}", "p", i % 2 == 0 ? "saxpy" : "b")));
       assertThat(CLQuery.liveObjects()).containsEntry("program", 1L).containsEntry("kernel", 8L);
-      for (CLKernel kernel : kernels) {
-        assertThat(CLQuery.liveObjects()).containsEntry("program", 1L);
-        kernel.close();
-      }
+      kernels.forEach(CLKernel::close);
+      clu.createKernelFromString(SAXPY + "kernel void b(int n) {}", "p", "b").close();
+      assertThat(CLQuery.liveObjects()).containsEntry("program", 1L).containsEntry("kernel", 0L);
+      clu.close();
       assertThat(CLQuery.liveObjects()).containsEntry("program", 0L);
     }
   }
 
   @Test
-  void aProgramIsCompiledOnceAndReleasedWithItsLastKernel() throws Exception {
+  void aTextIsCompiledOnceAndItsBuildOutlivesItsKernelsButNotItsClu() throws Exception {
     assertThat(
             new ChildJvm(folder, OneCompile.class)
                 .logging()
@@ -253,6 +253,23 @@ class ProgramsTest extends OnDevice {
                 .run()
                 .succeeded())
         .isEqualTo("p was not in the cache");
+  }
+
+  /** Makes and closes a kernel of each of forty texts. */
+  static final class ManyTexts {
+    public static void main(String[] args) {
+      CLU clu = CLU.open();
+      for (int i = 0; i < 40; i++) {
+        clu.createKernelFromString("kernel void k(int n) {} // " + i, "p", "k").close();
+      }
+      System.out.println(CLQuery.liveObjects().get("program"));
+    }
+  }
+
+  @Test
+  void onlySoManyBuildsAreKept() throws Exception {
+    assertThat(new ChildJvm(folder, ManyTexts.class).onlyFake("good").run().succeeded())
+        .isEqualTo("32");
   }
 
   @Test

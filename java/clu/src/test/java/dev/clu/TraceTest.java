@@ -238,7 +238,7 @@ class TraceTest extends OnDevice {
   @Test
   void eachKnownCauseGetsItsAdvice() {
     assumeLaunchesDoNotWait();
-    assertThat(adviceFor(3, () -> saxpy().close())).contains("3 builds of the same saxpy.cl");
+    assertThat(adviceFor(3, () -> build(SAXPY).close())).contains("3 builds of the same test.cl");
     assertThat(adviceFor(300, () -> x.write(new int[1]))).contains("300 tiny transfers");
     assertThat(adviceFor(300, () -> queue.launch(mix, ONE, x, 1))).doesNotContain("waits");
     assumeTrue(hasTimer(), "the device has no timer");

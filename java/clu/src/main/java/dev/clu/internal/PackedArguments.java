@@ -1,5 +1,7 @@
 package dev.clu.internal;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -20,7 +22,10 @@ public final class PackedArguments {
     LOCAL_PER_ITEM
   }
 
-  private ByteBuffer bytes = ByteBuffer.allocate(256).order(ByteOrder.nativeOrder());
+  private static final VarHandle LONGS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+
+  private byte[] bytes = new byte[256];
   private int size;
 
   /** Forgets the arguments. */
@@ -30,7 +35,7 @@ public final class PackedArguments {
 
   /** Returns an array that starts with the arguments. */
   public byte[] array() {
-    return bytes.array();
+    return bytes;
   }
 
   /** Returns how many bytes of the array they take. */
@@ -41,7 +46,7 @@ public final class PackedArguments {
   /** Adds the low {@code count} bytes of {@code bits}. Every supported system is little-endian. */
   public void addBits(long bits, int count) {
     int start = add(Kind.VALUE, count);
-    bytes.putLong(start, bits);
+    LONGS.set(bytes, start, bits);
   }
 
   /** Adds a null pointer. */
@@ -52,31 +57,30 @@ public final class PackedArguments {
   /** Adds a buffer, an image or a sampler, which the caller keeps reachable. */
   public void addObject(Handle handle) {
     int start = add(Kind.OBJECT, Long.BYTES);
-    bytes.putLong(start, handle.id());
+    LONGS.set(bytes, start, handle.id());
   }
 
   /** Adds {@code count} bytes of local memory, for each work-group or for each work-item. */
   public void addLocal(long count, boolean isPerWorkItem) {
     int start = add(isPerWorkItem ? Kind.LOCAL_PER_ITEM : Kind.LOCAL, Long.BYTES);
-    bytes.putLong(start, count);
+    LONGS.set(bytes, start, count);
   }
 
   /** Adds a value of {@code count} zero bytes, and returns them for the caller to fill in. */
   public ByteBuffer addValue(int count) {
     int start = add(Kind.VALUE, count);
-    Arrays.fill(bytes.array(), start, start + count, (byte) 0);
-    return bytes.slice(start, count).order(ByteOrder.nativeOrder());
+    Arrays.fill(bytes, start, start + count, (byte) 0);
+    return ByteBuffer.wrap(bytes).slice(start, count).order(ByteOrder.nativeOrder());
   }
 
   /** Returns where the argument's bytes start, with room there for a {@code long} at least. */
   @SuppressWarnings("EnumOrdinal") // BridgeTest holds the native library to the same order.
   private int add(Kind kind, int count) {
     int start = size + HEADER_SIZE;
-    if (start + count + Long.BYTES > bytes.capacity()) {
-      byte[] larger = Arrays.copyOf(bytes.array(), 2 * (start + count + Long.BYTES));
-      bytes = ByteBuffer.wrap(larger).order(ByteOrder.nativeOrder());
+    if (start + count + Long.BYTES > bytes.length) {
+      bytes = Arrays.copyOf(bytes, 2 * (start + count + Long.BYTES));
     }
-    bytes.putInt(size, kind.ordinal()).putInt(size + Integer.BYTES, count);
+    LONGS.set(bytes, size, (long) count << Integer.SIZE | kind.ordinal());
     size = start + count;
     return start;
   }
