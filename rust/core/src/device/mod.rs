@@ -11,6 +11,7 @@
 
 pub(crate) mod budget;
 pub mod discovery;
+mod partition;
 mod platform;
 pub mod preference;
 pub(crate) mod properties;
@@ -67,6 +68,8 @@ pub enum Feature {
     Images,
     /// Programs from SPIR-V.
     Spirv,
+    /// Sub-groups, as OpenCL 2.1 has them.
+    SubGroups,
 }
 
 /// A processor that runs kernels.
@@ -189,6 +192,9 @@ impl Device {
             Feature::Double => self.number(CL_DEVICE_DOUBLE_FP_CONFIG) != 0,
             Feature::Half => self.has_extension("cl_khr_fp16"),
             Feature::Images => self.number(CL_DEVICE_IMAGE_SUPPORT) != 0,
+            Feature::SubGroups => {
+                self.version >= 210 && self.number(CL_DEVICE_MAX_NUM_SUB_GROUPS) != 0
+            }
             Feature::Spirv => {
                 self.version >= 210 && self.text(CL_DEVICE_IL_VERSION).contains("SPIR-V")
             }

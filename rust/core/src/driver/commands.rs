@@ -150,6 +150,51 @@ impl Submission<'_> {
         )
     }
 
+    /// Reads a box into memory that has no gaps, and waits for it.
+    ///
+    /// # Safety
+    /// It needs OpenCL 1.1, and `host` has room for the box.
+    pub(crate) unsafe fn read_buffer_rect(
+        self,
+        (buffer, at): (&Memory, Rect),
+        size: [usize; 3],
+        host: &mut [u8],
+    ) -> Result<()> {
+        let (origin, host_origin, flag) = ([at.start, 0, 0], [0; 3], Blocking::Yes.flag());
+        let (origin, host_origin, size) = (origin.as_ptr(), host_origin.as_ptr(), size.as_ptr());
+        let (rows, slices, host) = (at.row_pitch, at.slice_pitch, host.as_mut_ptr().cast());
+        enqueue!(waiting call, self, clEnqueueReadBufferRect(
+            buffer.raw(), flag, origin, host_origin, size, rows, slices, 0, 0, host
+        ))
+    }
+
+    /// Writes a box from memory that has no gaps, and blocks as [`Self::write_buffer`] does.
+    ///
+    /// # Safety
+    /// It needs OpenCL 1.1, and `host` covers the box.
+    pub(crate) unsafe fn write_buffer_rect(
+        self,
+        (buffer, at): (&Memory, Rect),
+        size: [usize; 3],
+        host: &[u8],
+    ) -> Result<()> {
+        let (origin, host_origin, flag) = ([at.start, 0, 0], [0; 3], Blocking::Yes.flag());
+        let (origin, host_origin, size) = (origin.as_ptr(), host_origin.as_ptr(), size.as_ptr());
+        let (rows, slices, host) = (at.row_pitch, at.slice_pitch, host.as_ptr().cast());
+        enqueue!(waiting call, self, clEnqueueWriteBufferRect(
+            buffer.raw(), flag, origin, host_origin, size, rows, slices, 0, 0, host
+        ))
+    }
+
+    /// Moves `memory` to the queue's device.
+    ///
+    /// # Safety
+    /// It needs OpenCL 1.2.
+    pub(crate) unsafe fn migrate(self, memory: &Memory) -> Result<()> {
+        let raw = memory.raw();
+        enqueue!(call, self, clEnqueueMigrateMemObjects(1, &raw const raw, 0))
+    }
+
     /// Maps `range` and waits for it.
     ///
     /// # Safety

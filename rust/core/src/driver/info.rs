@@ -42,6 +42,11 @@ impl Info {
         })
     }
 
+    /// Returns the answer as the driver gave it.
+    pub fn into_bytes(self) -> Vec<u8> {
+        self.0
+    }
+
     /// Returns the answer as an array of `size_t`.
     pub fn sizes(&self) -> Vec<u64> {
         self.0

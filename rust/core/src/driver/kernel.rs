@@ -54,6 +54,32 @@ impl Kernel {
         compiler::run(|| properties.map(ask))
     }
 
+    /// Returns a number that depends on the sizes of a work-group.
+    ///
+    /// # Safety
+    /// It needs OpenCL 2.1, and a device that has sub-groups.
+    pub(crate) unsafe fn sub_group_info(
+        &self,
+        device: DeviceId,
+        property: u32,
+        local: &[usize],
+    ) -> Result<usize> {
+        compiler::run(|| {
+            let mut answer = 0usize;
+            call!(clGetKernelSubGroupInfo(
+                self.raw(),
+                device.raw(),
+                property,
+                size_of_val(local),
+                local.as_ptr().cast(),
+                size_of_val(&answer),
+                (&raw mut answer).cast(),
+                ptr::null_mut()
+            ))
+            .map(|()| answer)
+        })
+    }
+
     /// # Safety
     /// It needs OpenCL 1.2.
     pub(crate) unsafe fn parameter_info(&self, index: u32, property: u32) -> Result<Info> {

@@ -44,26 +44,34 @@ impl Memory {
         create!(clCreateSubBuffer(self.raw(), 0, CL_BUFFER_CREATE_TYPE_REGION, region)).map(Self)
     }
 
-    /// Creates an image of `kind`, which is a `CL_MEM_OBJECT_IMAGE*` constant.
+    /// Creates an image of `kind`, which is a `CL_MEM_OBJECT_IMAGE*` constant. An array's layers are
+    /// the part of `extent` that follows the sizes of one image.
     ///
     /// # Safety
-    /// It needs OpenCL 1.2, and `extent` is within the devices' limits.
+    /// It needs OpenCL 1.2, and `extent` is within the devices' limits. There is a `buffer` if the
+    /// kind needs one, and it covers the image.
     pub(crate) unsafe fn image(
         context: &Context,
         flags: u64,
         kind: u32,
         (image_channel_order, image_channel_data_type): (u32, u32),
-        [image_width, image_height, layers]: [usize; 3],
+        [image_width, height, depth]: [usize; 3],
+        buffer: Option<&Self>,
     ) -> Result<Self> {
         let format = cl_image_format { image_channel_order, image_channel_data_type };
-        let is_array = kind == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+        let (image_height, image_depth, image_array_size) = match kind {
+            CL_MEM_OBJECT_IMAGE1D_ARRAY => (0, 0, height),
+            CL_MEM_OBJECT_IMAGE2D_ARRAY => (height, 0, depth),
+            _ => (height, depth, 0),
+        };
         let description = cl_image_desc {
             image_type: kind,
             image_width,
             image_height,
-            image_depth: if is_array { 0 } else { layers },
-            image_array_size: if is_array { layers } else { 0 },
-            // SAFETY: the other fields are numbers and a pointer, for which zero means "none".
+            image_depth,
+            image_array_size,
+            buffer: buffer.map_or(ptr::null_mut(), Self::raw),
+            // SAFETY: the other fields are numbers, for which zero means "none".
             ..unsafe { std::mem::zeroed() }
         };
         let (format, description) = (&raw const format, &raw const description);

@@ -55,6 +55,17 @@ impl DeviceId {
         query!(clGetDeviceInfo(self.raw(), property))
     }
 
+    /// Makes sub-devices, which are never released.
+    ///
+    /// # Safety
+    /// It needs OpenCL 1.2, and `properties` is a list that ends as OpenCL says.
+    pub(crate) unsafe fn partition(self, properties: &[isize]) -> Result<Vec<Self>> {
+        let ids = read_list(ptr::null_mut(), |room, ids, count| {
+            call!(clCreateSubDevices(self.raw(), properties.as_ptr(), room, ids, count))
+        })?;
+        Ok(ids.into_iter().map(|id| Self(id.expose_provenance())).collect())
+    }
+
     pub(crate) fn address(self) -> usize {
         self.0
     }

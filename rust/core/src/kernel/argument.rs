@@ -52,7 +52,7 @@ impl Argument<'_> {
                 Self::Value(bytes) => kernel.set_value(index, bytes),
                 Self::Null => kernel.set_memory(index, None),
                 Self::Buffer(buffer) => kernel.set_memory(index, buffer.handle()),
-                Self::Image(image) => kernel.set_memory(index, image.allocation.handle()),
+                Self::Image(image) => kernel.set_memory(index, image.handle()),
                 Self::Sampler(sampler) => kernel.set_sampler(index, &sampler.handle),
                 // OpenCL refuses a size of 0. A size past the device's limit is refused at launch.
                 Self::Local(bytes) => {

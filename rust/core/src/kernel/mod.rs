@@ -27,7 +27,8 @@ use self::argument::Remembered;
 pub use self::limits::Limits;
 pub use self::range::Range;
 use crate::census::{Counted, Kind};
-use crate::device::Device;
+use crate::device::{Device, Feature};
+use crate::driver::cl::CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE;
 use crate::program::{Executable, Signature};
 use crate::sync::{Mutex, MutexGuard, Rank};
 use crate::{driver, fail};
@@ -93,6 +94,25 @@ impl Kernel {
     #[inline]
     pub fn limits(&self, device: &Device) -> Result<&Limits> {
         Ok(&self.limits[self.executable.position(device)?])
+    }
+
+    /// Returns the work-items in the largest sub-group of a work-group of these sizes.
+    pub fn sub_group_size(&self, device: &Device, local: &[usize]) -> Result<usize> {
+        self.executable.position(device)?;
+        if !device.supports(Feature::SubGroups) {
+            fail!(Unsupported, "{} has no sub-groups", device.name);
+        }
+        let items = local.iter().fold(1u64, |items, size| items.saturating_mul(*size as u64));
+        let most = device.max_group_size;
+        if !(1..=3).contains(&local.len()) || !(1..=most).contains(&items) {
+            fail!(
+                Argument,
+                "a work-group has 1 to 3 sizes and 1 to {most} work-items, not {local:?}"
+            );
+        }
+        let property = CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE;
+        // SAFETY: the device has been found to have sub-groups.
+        unsafe { self.handle.sub_group_info(device.id, property, local) }
     }
 
     /// Takes the kernel for one thread, to set its arguments and launch it.

@@ -161,6 +161,13 @@ impl Allocation {
         self.unreported.report_all()
     }
 
+    /// Drops `thing` once the work that the driver has on the allocation has ended.
+    pub(super) fn drop_after_work(&self, thing: impl Send + 'static) {
+        let mut queues = self.other_queues.driver_queues();
+        queues.push(self.home.driver.clone());
+        self.context().reaper.drop_after_work(queues, thing);
+    }
+
     /// Maps `range` and waits. With [`Access::WriteOnly`], the old contents may be gone.
     ///
     /// # Safety
@@ -205,11 +212,9 @@ impl Drop for Allocation {
         if self.size >= NEGLIGIBLE_SIZE || !slices.is_empty() || is_freed_early {
             let _timer = self.context().tracer().timer(|| work("release", self.size));
             let Storage { memory, claim, host_block, .. } = std::mem::take(&mut self.storage);
-            let mut queues = self.other_queues.driver_queues();
-            queues.push(self.home.driver.clone());
             // A tuple is dropped from first to last.
             let remains = (slices, memory, WriteOff(host_block), claim.map(Claim::closing));
-            self.context().reaper.drop_after_work(queues, remains);
+            self.drop_after_work(remains);
         }
     }
 }

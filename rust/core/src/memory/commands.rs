@@ -167,6 +167,21 @@ impl Queue {
         })
     }
 
+    /// Queues the moving of the whole allocation of `buffer` to this queue's device.
+    pub fn migrate(self: &Arc<Self>, buffer: &Buffer, after: After) -> Result<Arc<Event>> {
+        self.device().require_version(120, "moving a buffer between devices")?;
+        if buffer.use_on(self, 0, buffer.size())?.is_empty() {
+            return self.skip(after);
+        }
+        let allocation = buffer.allocation.clone();
+        let work = Work::transfer("migrate", allocation.size() as usize);
+        self.submit(work, after, move |queue, waits| {
+            let memory = allocation.memory()?;
+            // SAFETY: the version and the context have been checked.
+            queue.enqueue_with_event(waits, |submission| unsafe { submission.migrate(memory) })
+        })
+    }
+
     /// Stands in for a command on no bytes.
     fn skip(self: &Arc<Self>, after: After) -> Result<Arc<Event>> {
         self.accepts(after)?;

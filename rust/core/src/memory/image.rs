@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result};
 
 use super::Access;
 use super::allocation::{Allocation, Storage};
+use super::buffer::Buffer;
 use super::host::{Direction, HostMemory, Loan, through_piece};
-use crate::census::Kind;
+use crate::census::{Counted, Kind};
 use crate::context::{Context, DriverQueue};
 use crate::device::{Device, Feature};
 use crate::driver::cl::*;
 use crate::driver::{Memory, Region};
+use crate::error::Fault;
 use crate::fail;
 use crate::queue::{After, Event, Queue};
 use crate::trace::Work;
@@ -27,7 +29,9 @@ pub struct ImageFormat {
 
 /// An image of one format.
 pub struct Image {
-    pub(crate) allocation: Allocation,
+    /// An image over a buffer has a driver's object of its own, and the buffer's allocation.
+    view: Option<(Memory, Arc<Buffer>, Counted)>,
+    pub(crate) allocation: Arc<Allocation>,
     extent: [usize; 3],
     pixel_size: usize,
 }
@@ -64,24 +68,18 @@ impl Image {
         let (context, device) = (home.context(), home.device());
         require_images(device)?;
         let flags = widest_access(context, kind, format)?.memory_flags();
-        let limits = largest_extent(device, kind);
-        if extent.iter().zip(limits).any(|(size, limit)| !(1..=limit).contains(size)) {
-            fail!(
-                Argument,
-                "an image's sizes must be from 1 to {limits:?} on {}, but are {extent:?}",
-                device.name
-            );
-        }
+        check_extent(device, kind, extent)?;
         let size =
             extent.iter().fold(pixel_size as u64, |size, side| size.saturating_mul(*side as u64));
         Allocation::with_claim(home, size, |claim| {
             let format = (format.channel_order, format.channel_type);
             // SAFETY: the version and the extent have been checked.
-            let memory = unsafe { Memory::image(context.handle(), flags, kind, format, extent) }?;
+            let memory =
+                unsafe { Memory::image(context.handle(), flags, kind, format, extent, None) }?;
             let storage =
                 Storage { memory: Some(memory), claim: Some(claim), ..Storage::default() };
-            let allocation = Allocation::new(home, Kind::Image, size, storage);
-            let image = Self { allocation, extent, pixel_size };
+            let allocation = Arc::new(Allocation::new(home, Kind::Image, size, storage));
+            let image = Self { view: None, allocation, extent, pixel_size };
             // Drivers' own fills of images are unreliable for some formats.
             let (whole, mut zeros) = (Region { origin: [0; 3], extent }, vec![0; size as usize]);
             let queue = context.utility_queue()?;
@@ -93,9 +91,43 @@ impl Image {
         })
     }
 
+    /// Creates an image of one row over the memory of `buffer`.
+    pub fn over(buffer: &Arc<Buffer>, format: ImageFormat, pixel_size: usize) -> Result<Arc<Self>> {
+        let (allocation, size) = (buffer.allocation.clone(), buffer.size());
+        let (context, kind) = (allocation.context(), CL_MEM_OBJECT_IMAGE1D_BUFFER);
+        require_images(buffer.home().device())?;
+        if !size.is_multiple_of(pixel_size) {
+            fail!(Argument, "{size} bytes are not a whole number of pixels of {pixel_size} bytes");
+        }
+        let extent = [size / pixel_size, 1, 1];
+        check_extent(buffer.home().device(), kind, extent)?;
+        // An image may not allow more than its buffer does.
+        let access = match allocation.access() {
+            Access::ReadWrite => widest_access(context, kind, format)?,
+            narrow if Self::formats(context, kind, narrow)?.contains(&format) => narrow,
+            _ => return Err(unknown_format(context)),
+        };
+        let (flags, format) = (access.memory_flags(), (format.channel_order, format.channel_type));
+        // SAFETY: the version and the extent have been checked, and the buffer is just as large.
+        let memory = unsafe {
+            Memory::image(context.handle(), flags, kind, format, extent, buffer.handle())
+        };
+        if memory.as_ref().is_err_and(|error| Fault::code_of(error) == Some(CL_INVALID_OPERATION)) {
+            fail!(Unsupported, "{} has no images over buffers", buffer.home().device().name);
+        }
+        let view = Some((memory?, buffer.clone(), Counted::new(Kind::Image)));
+        Ok(Arc::new(Self { view, allocation, extent, pixel_size }))
+    }
+
+    /// Returns what kernels and commands are given.
+    #[inline]
+    pub(crate) fn handle(&self) -> Option<&Memory> {
+        self.view.as_ref().map(|(memory, ..)| memory).or(self.allocation.handle())
+    }
+
     /// Returns its `cl_mem`, for other bindings.
     pub fn address(&self) -> usize {
-        self.allocation.handle().map_or(0, Memory::address)
+        self.handle().map_or(0, Memory::address)
     }
 
     /// Moves the pixels of `region`, tightly packed, after all work queued on the image.
@@ -106,6 +138,7 @@ impl Image {
         host: &mut dyn HostMemory,
     ) -> Result<()> {
         self.check(region, host.size())?;
+        self.allocation.use_on(self.allocation.home(), "image")?;
         self.allocation.wait_for_queued_work()?;
         let queue = &self.allocation.home().driver;
         // SAFETY: the region has been checked.
@@ -137,7 +170,7 @@ impl Image {
         region: Region,
         host: &mut dyn HostMemory,
     ) -> Result<()> {
-        let (image, size) = (self.allocation.memory()?, host.size());
+        let (image, size) = (self.handle().context("an image has no memory")?, host.size());
         let run = |pixels: &mut [u8]| match direction {
             _ if size == 0 => Ok(()),
             Direction::ToHost => {
@@ -162,11 +195,27 @@ fn widest_access(context: &Context, kind: u32, format: ImageFormat) -> Result<Ac
             return Ok(access);
         }
     }
-    fail!(
-        Unsupported,
-        "{} doesn't have this image format; getImageFormats lists those that it has",
-        context.devices()[0].name
-    )
+    Err(unknown_format(context))
+}
+
+fn unknown_format(context: &Context) -> anyhow::Error {
+    let name = &context.devices()[0].name;
+    Fault::Unsupported(format!(
+        "{name} doesn't have this image format; getImageFormats lists those that it has"
+    ))
+    .into()
+}
+
+fn check_extent(device: &Device, kind: u32, extent: [usize; 3]) -> Result<()> {
+    let limits = largest_extent(device, kind);
+    if extent.iter().zip(limits).any(|(size, limit)| !(1..=limit).contains(size)) {
+        fail!(
+            Argument,
+            "an image's sizes must be from 1 to {limits:?} on {}, but are {extent:?}",
+            device.name
+        );
+    }
+    Ok(())
 }
 
 fn largest_extent(device: &Device, kind: u32) -> [usize; 3] {
@@ -178,7 +227,19 @@ fn largest_extent(device: &Device, kind: u32) -> [usize; 3] {
                 .map(limit)
         }
         CL_MEM_OBJECT_IMAGE2D_ARRAY => [width, height, limit(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE)],
+        CL_MEM_OBJECT_IMAGE1D => [width, 1, 1],
+        CL_MEM_OBJECT_IMAGE1D_ARRAY => [width, limit(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE), 1],
+        CL_MEM_OBJECT_IMAGE1D_BUFFER => [limit(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE), 1, 1],
         _ => [width, height, 1],
+    }
+}
+
+impl Drop for Image {
+    /// As with a sub-buffer, a driver may crash if a view is freed while work on its memory runs.
+    fn drop(&mut self) {
+        if let Some(view) = self.view.take() {
+            self.allocation.drop_after_work(view);
+        }
     }
 }
 

@@ -50,7 +50,7 @@ pub(super) fn overlap(one: Rect, other: Rect, size: Size) -> bool {
 }
 
 /// Lists the first byte of each row.
-fn rows(rect: Rect, [_, height, depth]: Size) -> impl Iterator<Item = usize> {
+pub(super) fn rows(rect: Rect, [_, height, depth]: Size) -> impl Iterator<Item = usize> {
     (0..depth).flat_map(move |z| {
         (0..height).map(move |y| rect.start + z * rect.slice_pitch + y * rect.row_pitch)
     })

@@ -121,6 +121,11 @@ impl Queue {
         self.driver.finish().and(self.unreported.report_all())
     }
 
+    /// Fails as [`Self::finish`] does, without waiting.
+    pub fn report_failures(&self) -> Result<()> {
+        self.unreported.report_all()
+    }
+
     /// Waits for the commands that the driver has, but not for those that are held. The wait ends
     /// early once `give_up` says so.
     pub fn finish_submitted(&self, give_up: &dyn Fn() -> bool) -> Result<()> {

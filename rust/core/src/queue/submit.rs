@@ -21,6 +21,12 @@ impl Queue {
     /// Returns an event that completes after `after`, or after all earlier commands if that is
     /// empty. A barrier also holds back all later commands until then.
     pub fn marker(self: &Arc<Self>, is_barrier: bool, after: After) -> Result<Arc<Event>> {
+        let event = self.mark(is_barrier, after)?;
+        self.keep_pace().map(|()| event)
+    }
+
+    /// Does [`Self::marker`], but never waits for room in the queue.
+    pub fn mark(self: &Arc<Self>, is_barrier: bool, after: After) -> Result<Arc<Event>> {
         self.device().require_version(120, "a marker or a barrier")?;
         let order = Order { after_all: after.is_empty(), before_all: is_barrier };
         let work = Work::new(Kind::Call, if is_barrier { "barrier" } else { "marker" });
@@ -105,7 +111,8 @@ impl Queue {
         after: After,
         enqueue: impl FnOnce(&Self, WaitList) -> Result<Arc<driver::Event>> + Send + 'static,
     ) -> Result<Arc<Event>> {
-        self.submit_ordered(work, after, Order::default(), enqueue)
+        let event = self.submit_ordered(work, after, Order::default(), enqueue)?;
+        self.keep_pace().map(|()| event)
     }
 
     fn submit_ordered(
@@ -115,14 +122,11 @@ impl Queue {
         order: Order,
         enqueue: impl FnOnce(&Self, WaitList) -> Result<Arc<driver::Event>> + Send + 'static,
     ) -> Result<Arc<Event>> {
-        let event = match self.accepts(after)? {
-            true => self.submit_now(work, after, |waits| enqueue(self, waits))?,
-            false => {
-                let held = self.hold(&work, after, order, Vec::new(), enqueue);
-                self.event(work, held)
-            }
-        };
-        self.keep_pace().map(|()| event)
+        if self.accepts(after)? {
+            return self.submit_now(work, after, |waits| enqueue(self, waits));
+        }
+        let held = self.hold(&work, after, order, Vec::new(), enqueue);
+        Ok(self.event(work, held))
     }
 
     /// Calls `enqueue` now. The queue must [accept](Self::accepts) a command after `after`.

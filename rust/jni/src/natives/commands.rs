@@ -12,7 +12,7 @@ use crate::bridge::handle::Events;
 use crate::bridge::host::{HostObject, Span, direction};
 
 #[from_java("CLRect$Placement")]
-struct Placement {
+pub struct Placement {
     start: usize,
     row_pitch: usize,
     slice_pitch: usize,
@@ -40,6 +40,11 @@ impl From<Triple> for [usize; 3] {
 #[native("Commands")]
 fn enqueue_marker(queue: Arc<Queue>, is_barrier: bool, after: Events) -> Result<Arc<Event>> {
     queue.marker(is_barrier, &after.0)
+}
+
+#[native("Commands")]
+fn enqueue_end(queue: Arc<Queue>) -> Result<Arc<Event>> {
+    queue.mark(false, &[])
 }
 
 #[native("Commands")]
@@ -96,4 +101,9 @@ fn enqueue_copy_rect(
     after: Events,
 ) -> Result<Arc<Event>> {
     queue.copy_rect((&source, from.into()), (&target, to.into()), size.into(), &after.0)
+}
+
+#[native("Commands")]
+fn enqueue_migration(queue: Arc<Queue>, buffer: Arc<Buffer>, after: Events) -> Result<Arc<Event>> {
+    queue.migrate(&buffer, &after.0)
 }

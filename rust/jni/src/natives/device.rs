@@ -1,26 +1,31 @@
 //! Natives of `CLDevice`.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use anyhow::Result;
-use clu_core::device::{Device, DeviceType, Feature, discovery, preference};
+use clu_core::device::{Device, DeviceType, Feature, preference};
+use clu_core::sync::{Mutex, Rank};
 use clu_jni_macros::native;
 
 use crate::bridge::handle;
 use crate::bridge::objects::java_enum;
 
 java_enum!(DeviceType = "CLDevice$Type" { Cpu, Gpu, Accelerator, Custom });
-java_enum!(Feature = "CLDevice$Feature" { Double, Half, Images, Spirv });
+java_enum!(Feature = "CLDevice$Feature" { Double, Half, Images, Spirv, SubGroups });
 
 /// Java has one object for each device, so each has one id, which is never released.
-static IDS: LazyLock<BTreeMap<usize, i64>> = LazyLock::new(|| {
-    discovery::devices().map(|device| (device.address(), handle::insert(device.clone()))).collect()
-});
+static IDS: Mutex<BTreeMap<usize, i64>> = Mutex::new(Rank::Leaf, BTreeMap::new());
 
 /// Returns the id by which Java knows `device`, or 0 for none.
 pub fn id_of<'a>(device: impl Into<Option<&'a Arc<Device>>>) -> i64 {
-    device.into().and_then(|device| IDS.get(&device.address())).copied().unwrap_or(0)
+    let Some(device) = device.into() else { return 0 };
+    let known = IDS.lock().get(&device.address()).copied();
+    known.unwrap_or_else(|| {
+        // Of two threads that come here at once, one leaves an id unused.
+        let id = handle::insert(device.clone());
+        *IDS.lock().entry(device.address()).or_insert(id)
+    })
 }
 
 pub fn ids_of<'a>(devices: impl IntoIterator<Item = &'a Arc<Device>>) -> Vec<i64> {
@@ -77,4 +82,15 @@ fn text(device: Arc<Device>, property: u32) -> Result<String> {
 #[native("CLDevice")]
 fn number(device: Arc<Device>, property: u32) -> Result<u64> {
     device.info(property)?.number()
+}
+
+#[native("CLDevice")]
+fn bytes(device: Arc<Device>, property: u32) -> Result<Vec<u8>> {
+    Ok(device.info(property)?.into_bytes())
+}
+
+#[native("CLDevice")]
+fn divide(device: Arc<Device>, units: Vec<i64>) -> Result<Vec<i64>> {
+    let units: Vec<_> = units.into_iter().map(|count| count.try_into().unwrap_or(0)).collect();
+    Ok(ids_of(&device.partition(&units)?))
 }

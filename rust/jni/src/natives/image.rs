@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
-use clu_core::memory::{Access, Image, ImageFormat, Region, Sampler};
+use clu_core::memory::{Access, Buffer, Image, ImageFormat, Region, Sampler};
 use clu_core::queue::{Event, Queue};
 use clu_jni_macros::{native, to_java};
 use jni::JNIEnv;
@@ -31,6 +31,16 @@ fn create_zeroed(
 ) -> Result<Arc<Image>> {
     let extent = [width, height, depth].map(|size| size.max(0) as usize);
     Image::zeroed(&queue, kind, ImageFormat { channel_order, channel_type }, pixel_size, extent)
+}
+
+#[native("CLImage")]
+fn create_over(
+    buffer: Arc<Buffer>,
+    channel_order: u32,
+    channel_type: u32,
+    pixel_size: usize,
+) -> Result<Arc<Image>> {
+    Image::over(&buffer, ImageFormat { channel_order, channel_type }, pixel_size)
 }
 
 #[native("CLImage")]

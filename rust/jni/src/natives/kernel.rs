@@ -123,6 +123,12 @@ fn limits(kernel: Arc<Kernel>, device: Arc<Device>) -> Result<Limits> {
 }
 
 #[native("CLKernel")]
+fn sub_group_size(kernel: Arc<Kernel>, device: Arc<Device>, local: Vec<i64>) -> Result<u64> {
+    let local: Vec<_> = local.into_iter().map(|size| size.try_into().unwrap_or(0)).collect();
+    Ok(kernel.sub_group_size(&device, &local)? as u64)
+}
+
+#[native("CLKernel")]
 fn required_local_size(kernel: Arc<Kernel>) -> Result<Vec<i64>> {
     let required = kernel.limits(&kernel.executable().devices()[0])?.required_local;
     Ok(required.into_iter().flatten().map(|size| size as i64).collect())

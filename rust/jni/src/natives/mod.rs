@@ -18,6 +18,7 @@ mod profile;
 mod program;
 mod query;
 mod queue;
+mod rect;
 mod selector;
 mod trace;
 mod translator;

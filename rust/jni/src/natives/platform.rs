@@ -39,3 +39,8 @@ fn number(index: u32, property: u32) -> Result<u64> {
 fn driver_address(index: u32) -> Result<u64> {
     Ok(at(index)?.address() as u64)
 }
+
+#[native("CLPlatform")]
+fn bytes(index: u32, property: u32) -> Result<Vec<u8>> {
+    Ok(at(index)?.info(property)?.into_bytes())
+}

@@ -33,6 +33,11 @@ fn finish_queue(queue: Arc<Queue>) -> Result<()> {
     queue.finish()
 }
 
+#[native("CLCommandQueue")]
+fn report_failures(queue: Arc<Queue>) -> Result<()> {
+    queue.report_failures()
+}
+
 /// Waits for the work that the driver has, before the queue is closed. Closing doesn't throw.
 #[native("CLCommandQueue")]
 fn settle(queue: Arc<Queue>) -> Result<()> {

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.clu.internal.Handle;
 import dev.clu.internal.HostSpan;
 import dev.clu.internal.NioView;
+import dev.clu.internal.Waits;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /**
@@ -121,6 +123,16 @@ public final class CLBuffer<A> implements AutoCloseable {
     transferArray(true, offset, array, from, count);
   }
 
+  /**
+   * Copies a rectangle or a box of its numbers to one of the same size in {@code array}.
+   *
+   * @throws IndexOutOfBoundsException if either is not inside its buffer or array
+   * @throws IllegalArgumentException if they differ in size, or the elements are records
+   */
+  public void read(CLRect from, A array, CLRect to) {
+    new RectTransfer<>(true, this, from, array, to).run();
+  }
+
   /** Fills {@code target} from the first element, by the rules of {@link #read(long, Buffer)}. */
   public void read(Buffer target) {
     read(0, target);
@@ -153,6 +165,11 @@ public final class CLBuffer<A> implements AutoCloseable {
    */
   public void write(long offset, A array, int from, int count) {
     transferArray(false, offset, array, from, count);
+  }
+
+  /** Copies a rectangle the other way, by the rules of {@link #read(CLRect, Object, CLRect)}. */
+  public void write(CLRect to, A array, CLRect from) {
+    new RectTransfer<>(false, this, to, array, from).run();
   }
 
   /** Copies {@code source} to the first elements, by the rules of {@link #write(long, Buffer)}. */
@@ -189,7 +206,7 @@ public final class CLBuffer<A> implements AutoCloseable {
    *     context
    */
   public void copyTo(long offset, CLBuffer<A> target, long targetOffset, long count) {
-    waitForQueuedWork(target.handle);
+    target.awaitQueuedWork();
     runAndWait(queue -> Commands.copy(queue, this, offset, target, targetOffset, count));
   }
 
@@ -201,7 +218,7 @@ public final class CLBuffer<A> implements AutoCloseable {
    *     type or context
    */
   public void copyTo(CLRect from, CLBuffer<A> target, CLRect to) {
-    waitForQueuedWork(target.handle);
+    target.awaitQueuedWork();
     runAndWait(queue -> Commands.copyRect(queue, this, from, target, to));
   }
 
@@ -243,6 +260,16 @@ public final class CLBuffer<A> implements AutoCloseable {
   }
 
   /**
+   * Returns an {@code image1d_buffer_t} over the same bytes. Both must be closed, in any order.
+   *
+   * @throws IllegalArgumentException if they aren't a whole number of pixels, or are too many
+   * @throws UnsupportedOperationException if the device has no such images, or not this format
+   */
+  public CLImage asImage(CLImageFormat format) {
+    return CLImage.over(this, requireNonNull(format, "format"));
+  }
+
+  /**
    * Maps {@code count} elements into the host's memory, after all work queued on the buffer. Until
    * the mapping is closed, the buffer and its slices refuse other work.
    *
@@ -252,8 +279,10 @@ public final class CLBuffer<A> implements AutoCloseable {
    */
   public CLMapping map(long offset, long count, CLAccess access) {
     HostSpan.checkRange(offset, count, length, "a buffer");
-    return new CLMapping(
-        handle, type.bytesIn(offset), type.bytesIn(count), requireNonNull(access, "access"));
+    requireNonNull(access, "access");
+    return Waits.get(
+        () -> new CLMapping(handle, type.bytesIn(offset), type.bytesIn(count), access),
+        this::endOfHomeQueue);
   }
 
   /** Returns its {@code cl_mem}, for other bindings. Don't release it. An empty buffer has 0. */
@@ -284,7 +313,7 @@ public final class CLBuffer<A> implements AutoCloseable {
 
   /** Runs a command after all work on this buffer, on the queue that carries its blocking ones. */
   private void runAndWait(Function<Handle, CLEvent> command) {
-    waitForQueuedWork(handle);
+    awaitQueuedWork();
     Handle queue = new Handle(homeQueue(handle), CLCommandQueue.class);
     try (CLEvent event = command.apply(queue)) {
       event.await();
@@ -314,8 +343,8 @@ public final class CLBuffer<A> implements AutoCloseable {
       if (!isRead) {
         struct.arrays.write(bytes, records, from + done, part);
       }
-      transferBytes(
-          handle, (offset + done) * size, isRead, bytes.array(), false, 1, 0, (long) part * size);
+      HostSpan span = new HostSpan(bytes.array(), false, 0, (long) part * size);
+      move(isRead, (offset + done) * size, span, 1);
       if (isRead) {
         struct.arrays.read(bytes, records, from + done, part);
       }
@@ -337,16 +366,31 @@ public final class CLBuffer<A> implements AutoCloseable {
   }
 
   private void transfer(boolean isRead, long offset, HostSpan host) {
-    int width = type.getSize();
-    transferBytes(
-        handle,
-        offset * width,
-        isRead,
-        host.memory(),
-        host.isDirect(),
-        width,
-        host.from() * width,
-        host.count() * width);
+    move(isRead, offset * type.getSize(), host, type.getSize());
+  }
+
+  /** Moves elements of {@code width} bytes, at the byte {@code start}. */
+  private void move(boolean isRead, long start, HostSpan host, int width) {
+    if (Waits.isVirtual()) {
+      Waits.call(() -> move(isRead, start, host, width), this::endOfHomeQueue);
+    } else {
+      long from = host.from() * width;
+      long size = host.count() * width;
+      transferBytes(handle, start, isRead, host.memory(), host.isDirect(), width, from, size);
+    }
+  }
+
+  private void awaitQueuedWork() {
+    Waits.call(() -> waitForQueuedWork(handle), this::endOfHomeQueue);
+  }
+
+  CompletableFuture<Void> endOfHomeQueue() {
+    Handle queue = new Handle(homeQueue(handle), CLCommandQueue.class);
+    try {
+      return Commands.endOf(queue);
+    } finally {
+      queue.close();
+    }
   }
 
   private static native long createZeroed(Handle queue, long size, CLAccess access);

@@ -8,7 +8,9 @@ import dev.clu.internal.HostSpan;
 import dev.clu.internal.Log;
 import dev.clu.internal.NioView;
 import dev.clu.internal.PackedArguments;
+import dev.clu.internal.Waits;
 import java.nio.Buffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +75,8 @@ public final class CLCommandQueue implements AutoCloseable {
 
   /**
    * Queues {@code kernel} over {@code range}, and returns without waiting for it unless the device
-   * has fallen thousands of launches behind, or this is checked mode. An empty range does nothing.
+   * has fallen hundreds or thousands of launches behind, or this is checked mode. An empty range
+   * does nothing.
    *
    * <p>Setting the arguments and launching is one atomic step, so threads can share a kernel.
    *
@@ -126,6 +129,12 @@ public final class CLCommandQueue implements AutoCloseable {
     return transferNio(true, buffer, offset, target, after);
   }
 
+  /** Queues {@link CLBuffer#read(CLRect, Object, CLRect)}. */
+  public <A> CLEvent readAsync(
+      CLBuffer<A> buffer, CLRect from, A array, CLRect to, CLEvent... after) {
+    return new RectTransfer<>(true, buffer, from, array, to).submit(handle, after);
+  }
+
   /** Queues {@link CLImage#read(CLRect, Object)}. */
   public CLEvent readAsync(CLImage image, CLRect region, Object pixels, CLEvent... after) {
     return image.transferAsync(handle, true, region, pixels, after);
@@ -157,6 +166,12 @@ public final class CLCommandQueue implements AutoCloseable {
     return transferNio(false, buffer, offset, source, after);
   }
 
+  /** Queues {@link CLBuffer#write(CLRect, Object, CLRect)}. */
+  public <A> CLEvent writeAsync(
+      CLBuffer<A> buffer, CLRect to, A array, CLRect from, CLEvent... after) {
+    return new RectTransfer<>(false, buffer, to, array, from).submit(handle, after);
+  }
+
   /** Queues {@link CLImage#write(CLRect, Object)}. */
   public CLEvent writeAsync(CLImage image, CLRect region, Object pixels, CLEvent... after) {
     return image.transferAsync(handle, false, region, pixels, after);
@@ -183,6 +198,14 @@ public final class CLCommandQueue implements AutoCloseable {
   public <A> CLEvent copyAsync(
       CLBuffer<A> source, CLRect from, CLBuffer<A> target, CLRect to, CLEvent... after) {
     return Commands.copyRect(handle, source, from, target, to, after);
+  }
+
+  /**
+   * Queues the moving of a buffer's memory to this queue's device, which the driver would otherwise
+   * do when a command first needs it there. A slice takes the whole buffer along.
+   */
+  public CLEvent migrateAsync(CLBuffer<?> buffer, CLEvent... after) {
+    return Commands.migrate(handle, buffer, after);
   }
 
   /** Returns an event that completes after those given, or with none after all earlier commands. */
@@ -215,7 +238,35 @@ public final class CLCommandQueue implements AutoCloseable {
    * @throws CLException if a launch with no event was cancelled by a failure before it
    */
   public void finish() {
-    finishQueue(handle);
+    if (Waits.isVirtual()) {
+      Waits.call(() -> finishQueue(handle), () -> Commands.endOf(handle));
+    } else {
+      finishQueue(handle);
+    }
+  }
+
+  /**
+   * Waits for at most {@code limit} until the work that is queued now has finished, and sees its
+   * end within about a millisecond. It needs OpenCL 1.2.
+   *
+   * @return whether that work finished in time; if not, it goes on
+   * @throws CLException if a launch with no event was cancelled by a failure before it
+   * @throws InterruptedException if the thread is interrupted before or during the wait
+   */
+  public boolean finish(Duration limit) throws InterruptedException {
+    requireNonNull(limit, "limit");
+    long start = System.nanoTime();
+    boolean hasFinished;
+    try {
+      hasFinished = Commands.awaitEnd(handle, limit);
+    } catch (CLException cancelled) {
+      // A user event's failure has cancelled the marker, while earlier work may still be running.
+      hasFinished = Commands.awaitEnd(handle, limit.minusNanos(System.nanoTime() - start));
+    }
+    if (hasFinished) {
+      reportFailures(handle);
+    }
+    return hasFinished;
   }
 
   /** Releases the queue once its work has ended; does nothing on a CLU's default queue. */
@@ -223,7 +274,11 @@ public final class CLCommandQueue implements AutoCloseable {
   public void close() {
     if (!isBorrowed && !isClosing.getAndSet(true)) {
       try {
-        settle(handle);
+        if (Waits.isVirtual()) {
+          Waits.call(() -> settle(handle));
+        } else {
+          settle(handle);
+        }
       } finally {
         handle.close();
       }
@@ -294,7 +349,11 @@ public final class CLCommandQueue implements AutoCloseable {
   private void countLaunch() {
     if (++launches % LAUNCHES_PER_PACE == 0) {
       try {
-        keepPace(handle);
+        if (Waits.isVirtual()) {
+          Waits.call(() -> keepPace(handle));
+        } else {
+          keepPace(handle);
+        }
       } catch (IllegalStateException closedMeanwhile) {
         Log.LOGGER.log(System.Logger.Level.DEBUG, "a queue was closed just after a launch");
       }
@@ -307,6 +366,8 @@ public final class CLCommandQueue implements AutoCloseable {
   private static native void flushQueue(Handle queue);
 
   private static native void finishQueue(Handle queue);
+
+  private static native void reportFailures(Handle queue);
 
   private static native void settle(Handle queue);
 

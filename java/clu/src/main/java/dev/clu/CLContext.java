@@ -1,6 +1,7 @@
 package dev.clu;
 
 import dev.clu.internal.Handle;
+import dev.clu.internal.Waits;
 import java.util.List;
 
 /**
@@ -41,7 +42,11 @@ public final class CLContext implements AutoCloseable {
 
   /** Waits for the work on every queue, except what waits for a user event. */
   void finish() {
-    settle(handle);
+    if (Waits.isVirtual()) {
+      Waits.call(() -> settle(handle));
+    } else {
+      settle(handle);
+    }
   }
 
   @Override

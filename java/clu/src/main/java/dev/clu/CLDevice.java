@@ -3,9 +3,13 @@ package dev.clu;
 import static java.util.Objects.requireNonNull;
 
 import dev.clu.internal.Handle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,12 +39,16 @@ public final class CLDevice {
     /** Images and samplers. */
     IMAGES,
     /** Programs from SPIR-V. */
-    SPIRV
+    SPIRV,
+    /** Sub-groups, as OpenCL 2.1 has them. */
+    SUB_GROUPS
   }
 
   private static final int MAX_COMPUTE_UNITS = 0x1002;
   private static final int MAX_WORK_GROUP_SIZE = 0x1004;
+  private static final int MAX_WORK_ITEM_SIZES = 0x1005;
   private static final int MAX_MEM_ALLOC_SIZE = 0x1010;
+  private static final int MEM_BASE_ADDR_ALIGN = 0x1019;
   private static final int GLOBAL_MEM_SIZE = 0x101F;
   private static final int LOCAL_MEM_SIZE = 0x1023;
   private static final int AVAILABLE = 0x1027;
@@ -50,6 +58,9 @@ public final class CLDevice {
   private static final int VERSION = 0x102F;
   private static final int EXTENSIONS = 0x1030;
   private static final int LINKER_AVAILABLE = 0x103E;
+
+  /** The sub-devices that have been asked for, by their ids. */
+  private static final Map<Long, CLDevice> SUB_DEVICES = new ConcurrentHashMap<>();
 
   final Handle handle;
 
@@ -94,7 +105,10 @@ public final class CLDevice {
 
   /** Returns the device that the native library means by {@code id}, where 0 means none. */
   static Optional<CLDevice> byOptionalId(long id) {
-    return all().stream().filter(device -> device.handle.id() == id).findFirst();
+    return all().stream()
+        .filter(device -> device.handle.id() == id)
+        .findFirst()
+        .or(() -> Optional.ofNullable(SUB_DEVICES.get(id)));
   }
 
   static List<CLDevice> byIds(long[] ids) {
@@ -112,7 +126,7 @@ public final class CLDevice {
     return CLPlatform.all().get(platformIndex);
   }
 
-  /** Returns its place among its platform's devices. */
+  /** Returns its place among its platform's devices; for a sub-device, that of the whole. */
   public int getIndex() {
     return index;
   }
@@ -190,6 +204,32 @@ public final class CLDevice {
     return getInfoLong(MAX_WORK_GROUP_SIZE);
   }
 
+  /** Returns the most work-items along each dimension of a work-group. */
+  public long[] getMaxWorkItemSizes() {
+    return getInfoLongs(MAX_WORK_ITEM_SIZES);
+  }
+
+  /** Returns the bytes that the start of a {@linkplain CLBuffer#slice slice} is a multiple of. */
+  public int getSliceAlignment() {
+    return (int) Math.max(1, getInfoLong(MEM_BASE_ADDR_ALIGN) / Byte.SIZE);
+  }
+
+  /**
+   * Returns sub-devices that have these numbers of its compute units, and that share its memory.
+   * Each can be {@linkplain CLU#open(CLDevice, CLDevice...) opened} like any device. The same
+   * numbers give the same sub-devices again.
+   *
+   * @throws UnsupportedOperationException if it can't be divided, as most GPUs can't
+   * @throws IllegalArgumentException if a number is below 1, or they come to more than it has
+   */
+  public List<CLDevice> partition(int... computeUnits) {
+    long[] ids = divide(handle, Arrays.stream(computeUnits).asLongStream().toArray());
+    for (long id : ids) {
+      SUB_DEVICES.computeIfAbsent(id, same -> new CLDevice(id, platformIndex, index));
+    }
+    return byIds(ids);
+  }
+
   /** Returns the bytes of {@code local} memory that a work-group may use. */
   public long getLocalMemorySize() {
     return getInfoLong(LOCAL_MEM_SIZE);
@@ -243,6 +283,32 @@ public final class CLDevice {
     return number(handle, property);
   }
 
+  /**
+   * Returns any array of {@code size_t} or of 64-bit numbers by its {@code CL_DEVICE_*} number.
+   *
+   * @throws CLException if the driver doesn't know the property
+   * @throws IllegalArgumentException if the property is not the size of such an array
+   */
+  public long[] getInfoLongs(int property) {
+    ByteBuffer bytes = getInfoBytes(property);
+    if (bytes.capacity() % Long.BYTES != 0) {
+      throw new IllegalArgumentException(
+          "the property is " + bytes.capacity() + " bytes long, so it is no array of longs");
+    }
+    long[] numbers = new long[bytes.capacity() / Long.BYTES];
+    bytes.asLongBuffer().get(numbers);
+    return numbers;
+  }
+
+  /**
+   * Returns any property by its {@code CL_DEVICE_*} number, as bytes in the native order.
+   *
+   * @throws CLException if the driver doesn't know the property
+   */
+  public ByteBuffer getInfoBytes(int property) {
+    return ByteBuffer.wrap(bytes(handle, property)).order(ByteOrder.nativeOrder());
+  }
+
   /** Returns whether {@link #getInfoLong} is non-zero, which is how OpenCL says true. */
   public boolean getInfoBoolean(int property) {
     return getInfoLong(property) != 0;
@@ -278,4 +344,8 @@ public final class CLDevice {
   private static native String text(Handle device, int property);
 
   private static native long number(Handle device, int property);
+
+  private static native byte[] bytes(Handle device, int property);
+
+  private static native long[] divide(Handle device, long[] units);
 }

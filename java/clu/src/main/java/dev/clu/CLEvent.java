@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clu.internal.Completions;
 import dev.clu.internal.Handle;
+import dev.clu.internal.Log;
+import dev.clu.internal.Waits;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 
 /**
  * The end of a queued command, which others can wait for. It fails if the command does, or if an
@@ -49,13 +52,42 @@ public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
   }
 
   /**
-   * Waits for it. An interrupt doesn't end the wait; for that or a time limit, use {@link
-   * #toFuture}.
+   * Waits for it. An interrupt doesn't end the wait.
    *
    * @throws CLException if it failed
    */
   public final void await() {
+    parkIfVirtual();
     waitFor(handle);
+  }
+
+  /**
+   * Waits for it for at most {@code limit}, and sees its end within about a millisecond.
+   *
+   * @return whether it completed in time
+   * @throws CLException if it failed
+   * @throws InterruptedException if the thread is interrupted before or during the wait
+   */
+  public final boolean await(Duration limit) throws InterruptedException {
+    requireNonNull(limit, "limit");
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    } else if (!isDone()) {
+      return Waits.within(limit, toFuture());
+    }
+    waitFor(handle);
+    return true;
+  }
+
+  /** Waits in Java if the thread is virtual, so that a native wait after it returns at once. */
+  private void parkIfVirtual() {
+    if (Waits.isVirtual() && !isDone()) {
+      try {
+        toFuture().join();
+      } catch (CompletionException e) {
+        Log.LOGGER.log(System.Logger.Level.TRACE, "the native wait will report this", e);
+      }
+    }
   }
 
   /**
@@ -76,16 +108,19 @@ public sealed class CLEvent implements AutoCloseable permits CLUserEvent {
    * @throws UnsupportedOperationException if the device has no timer
    */
   public final Duration getRunTime() {
+    parkIfVirtual();
     return Duration.ofNanos(times(handle).ranNanos);
   }
 
   /** Waits for it, and returns how long its command was queued; see {@link #getRunTime}. */
   public final Duration getWaitTime() {
+    parkIfVirtual();
     return Duration.ofNanos(times(handle).waitedNanos);
   }
 
   /** Waits for it, and returns its command's four moments; see {@link #getRunTime}. */
   public final Timestamps getTimestamps() {
+    parkIfVirtual();
     return timestamps(handle);
   }
 

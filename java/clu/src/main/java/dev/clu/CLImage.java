@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clu.internal.Handle;
 import dev.clu.internal.PrimitiveArrays;
+import dev.clu.internal.Waits;
 import java.util.Arrays;
 import java.util.List;
 
@@ -22,7 +23,13 @@ public final class CLImage implements AutoCloseable {
     /** {@code image3d_t}. */
     IMAGE_3D(0x10F2, "image3d_t"),
     /** {@code image2d_array_t}. */
-    IMAGE_2D_ARRAY(0x10F3, "image2d_array_t");
+    IMAGE_2D_ARRAY(0x10F3, "image2d_array_t"),
+    /** {@code image1d_t}. */
+    IMAGE_1D(0x10F4, "image1d_t"),
+    /** {@code image1d_array_t}, whose layers count as its rows. */
+    IMAGE_1D_ARRAY(0x10F5, "image1d_array_t"),
+    /** {@code image1d_buffer_t}; see {@link CLBuffer#asImage}. */
+    IMAGE_1D_BUFFER(0x10F6, "image1d_buffer_t");
 
     private final int code;
     private final String typeName;
@@ -49,22 +56,36 @@ public final class CLImage implements AutoCloseable {
   private final int height;
   private final int depth;
 
-  CLImage(CLCommandQueue home, Kind kind, CLImageFormat format, int width, int height, int depth) {
+  private CLImage(long id, Kind kind, CLImageFormat format, int width, int height, int depth) {
+    handle = new Handle(id, CLImage.class);
     this.kind = kind;
-    this.format = requireNonNull(format, "format");
+    this.format = format;
     this.width = width;
     this.height = height;
     this.depth = depth;
-    int order = format.channels().code;
+  }
+
+  static CLImage zeroed(
+      CLU clu, Kind kind, CLImageFormat format, int width, int height, int depth) {
+    Handle home = clu.getCommandQueue().handle;
+    int order = requireNonNull(format, "format").channels().code;
     int type = format.encoding().code;
     int pixelSize = format.pixelSize();
-    handle =
-        new Handle(
-            Allocations.withRoom(
-                () ->
-                    createZeroed(
-                        home.handle, kind.code, order, type, pixelSize, width, height, depth)),
-            CLImage.class);
+    long id =
+        Allocations.withRoom(
+            () -> createZeroed(home, kind.code, order, type, pixelSize, width, height, depth));
+    return new CLImage(id, kind, format, width, height, depth);
+  }
+
+  static CLImage over(CLBuffer<?> buffer, CLImageFormat format) {
+    long pixels = buffer.getType().bytesIn(buffer.getLength()) / format.pixelSize();
+    if (pixels > Integer.MAX_VALUE) {
+      throw new IllegalArgumentException(buffer + " has more pixels than an image may; slice it");
+    }
+    long id =
+        createOver(
+            buffer.handle, format.channels().code, format.encoding().code, format.pixelSize());
+    return new CLImage(id, Kind.IMAGE_1D_BUFFER, format, (int) pixels, 1, 1);
   }
 
   static List<CLImageFormat> formats(CLContext context, Kind kind, CLAccess access) {
@@ -94,7 +115,7 @@ public final class CLImage implements AutoCloseable {
     return height;
   }
 
-  /** Returns its slices or layers; 1 for a 2D image. */
+  /** Returns its slices or layers; 1 for a 1D or 2D image. */
   public int getDepth() {
     return depth;
   }
@@ -203,8 +224,8 @@ public final class CLImage implements AutoCloseable {
   private void transfer(boolean isRead, CLRect region, Object pixels) {
     CLRect.Triple origin = requireNonNull(region, "region").origin();
     int width = elementSize(pixels);
-    transferPixels(
-        handle, isRead, origin, region.size(), pixels, width, PrimitiveArrays.sizeOf(pixels));
+    long size = PrimitiveArrays.sizeOf(pixels);
+    Waits.call(() -> transferPixels(handle, isRead, origin, region.size(), pixels, width, size));
   }
 
   private static native long createZeroed(
@@ -216,6 +237,9 @@ public final class CLImage implements AutoCloseable {
       int width,
       int height,
       int depth);
+
+  private static native long createOver(
+      Handle buffer, int channelOrder, int channelType, long pixelSize);
 
   private static native FormatCodes[] listFormats(Handle context, int kind, CLAccess access);
 

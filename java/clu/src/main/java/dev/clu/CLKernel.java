@@ -23,12 +23,19 @@ public final class CLKernel implements AutoCloseable {
 
   final Handle handle;
   final Arguments arguments;
+  private final CLU clu;
   private final String name;
 
-  CLKernel(long id, String name) {
+  CLKernel(CLU clu, long id, String name) {
+    this.clu = clu;
     handle = new Handle(id, CLKernel.class);
     this.name = name;
     arguments = new Arguments(handle, name, parameters(handle));
+  }
+
+  /** Returns the CLU that made it, which may have been shut down since. */
+  public CLU getCLU() {
+    return clu;
   }
 
   /** Returns the function's name. */
@@ -105,6 +112,20 @@ public final class CLKernel implements AutoCloseable {
     return limitsOn(device).privateMemory;
   }
 
+  /**
+   * Returns the work-items in a sub-group on {@code device}, in work-groups of these sizes. A
+   * group's last sub-group may have fewer.
+   *
+   * @throws UnsupportedOperationException if the device has no {@linkplain
+   *     CLDevice.Feature#SUB_GROUPS sub-groups}
+   * @throws IllegalArgumentException if it wasn't built for that device, or no work-group there has
+   *     these sizes
+   */
+  public long getSubGroupSize(CLDevice device, long... localSizes) {
+    requireNonNull(localSizes, "localSizes");
+    return subGroupSize(handle, requireNonNull(device, "device").handle, localSizes);
+  }
+
   /** Returns the three sizes of its {@code reqd_work_group_size}; none if it declares none. */
   public long[] getRequiredWorkGroupSize() {
     return requiredLocalSize(handle);
@@ -148,4 +169,6 @@ public final class CLKernel implements AutoCloseable {
   private static native long[] requiredLocalSize(Handle kernel);
 
   private static native long[] devices(Handle kernel);
+
+  private static native long subGroupSize(Handle kernel, Handle device, long[] local);
 }

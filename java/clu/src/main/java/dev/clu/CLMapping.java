@@ -2,6 +2,7 @@ package dev.clu;
 
 import dev.clu.internal.Handle;
 import dev.clu.internal.NativeMemory;
+import dev.clu.internal.Waits;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
@@ -51,9 +52,10 @@ public final class CLMapping implements AutoCloseable {
   @Override
   public synchronized void close() {
     if (memory != null) {
-      memory.handle().allowLeak();
+      Handle handle = memory.handle();
+      handle.allowLeak();
       try {
-        unmap(memory.handle());
+        Waits.call(() -> unmap(handle));
       } finally {
         memory = null;
       }

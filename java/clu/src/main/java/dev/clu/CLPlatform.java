@@ -1,5 +1,7 @@
 package dev.clu;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +96,15 @@ public final class CLPlatform {
     return number(index, property);
   }
 
+  /**
+   * Returns any property by its {@code CL_PLATFORM_*} number, as bytes in the native order.
+   *
+   * @throws CLException if the driver doesn't know the property
+   */
+  public ByteBuffer getInfoBytes(int property) {
+    return ByteBuffer.wrap(bytes(index, property)).order(ByteOrder.nativeOrder());
+  }
+
   /** Returns whether {@link #getInfoLong} is non-zero, which is how OpenCL says true. */
   public boolean getInfoBoolean(int property) {
     return getInfoLong(property) != 0;
@@ -120,4 +131,6 @@ public final class CLPlatform {
   private static native String text(int index, int property);
 
   private static native long number(int index, int property);
+
+  private static native byte[] bytes(int index, int property);
 }

@@ -60,7 +60,8 @@ public final class CLProgram implements AutoCloseable {
   static CLKernel kernelOf(CLContext context, CLSource source, String name) {
     requireNonNull(name, "kernelName");
     CLSource[] sources = {source};
-    return new CLKernel(sharedKernel(context.handle, sources, name, CacheSettings.current()), name);
+    return new CLKernel(
+        context.owner, sharedKernel(context.handle, sources, name, CacheSettings.current()), name);
   }
 
   /**
@@ -94,7 +95,7 @@ public final class CLProgram implements AutoCloseable {
    * @throws IllegalStateException if the program hasn't been built
    */
   public CLKernel createKernel(String name) {
-    return new CLKernel(instantiate(handle, requireNonNull(name, "name")), name);
+    return new CLKernel(context.owner, instantiate(handle, requireNonNull(name, "name")), name);
   }
 
   /**

@@ -188,8 +188,8 @@ public final class CLU implements AutoCloseable {
   }
 
   /**
-   * Builds a source file and returns a new instance of one of its kernels. While any kernel of the
-   * same text is open, its build is reused; an edited file or header gives the new code.
+   * Builds a source file and returns a new instance of one of its kernels. The builds of open
+   * kernels and of the last 32 texts are reused; an edited file or header gives the new code.
    *
    * @param fileName a file; else a resource of the caller's module or class loader, from the root
    *     or beside the caller; else a resource of the context class loader
@@ -203,8 +203,8 @@ public final class CLU implements AutoCloseable {
   }
 
   /**
-   * Builds OpenCL C source and returns a new instance of the kernel with this name. While any
-   * kernel of the same text is open, its build is reused.
+   * Builds OpenCL C source and returns a new instance of the kernel with this name. It reuses
+   * builds as {@link #createKernel} does.
    *
    * @param programName what compiler messages call the source
    * @throws CLBuildException if it doesn't compile
@@ -339,18 +339,27 @@ public final class CLU implements AutoCloseable {
    * @throws IllegalArgumentException if a size is outside the device's limits
    */
   public CLImage createImage2D(CLImageFormat format, int width, int height) {
-    return new CLImage(getCommandQueue(), CLImage.Kind.IMAGE_2D, format, width, height, 1);
+    return CLImage.zeroed(this, CLImage.Kind.IMAGE_2D, format, width, height, 1);
+  }
+
+  /** Returns a new 1D image of zeros, by the rules of {@link #createImage2D}. */
+  public CLImage createImage1D(CLImageFormat format, int width) {
+    return CLImage.zeroed(this, CLImage.Kind.IMAGE_1D, format, width, 1, 1);
+  }
+
+  /** Returns a new array of 1D images of zeros, by the rules of {@link #createImage2D}. */
+  public CLImage createImage1DArray(CLImageFormat format, int width, int layers) {
+    return CLImage.zeroed(this, CLImage.Kind.IMAGE_1D_ARRAY, format, width, layers, 1);
   }
 
   /** Returns a new 3D image of zeros, by the rules of {@link #createImage2D}. */
   public CLImage createImage3D(CLImageFormat format, int width, int height, int depth) {
-    return new CLImage(getCommandQueue(), CLImage.Kind.IMAGE_3D, format, width, height, depth);
+    return CLImage.zeroed(this, CLImage.Kind.IMAGE_3D, format, width, height, depth);
   }
 
   /** Returns a new array of 2D images of zeros, by the rules of {@link #createImage2D}. */
   public CLImage createImage2DArray(CLImageFormat format, int width, int height, int layers) {
-    return new CLImage(
-        getCommandQueue(), CLImage.Kind.IMAGE_2D_ARRAY, format, width, height, layers);
+    return CLImage.zeroed(this, CLImage.Kind.IMAGE_2D_ARRAY, format, width, height, layers);
   }
 
   /** Returns the formats that images of {@code kind} may have; none if there are no images. */

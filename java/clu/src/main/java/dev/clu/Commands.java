@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clu.internal.Handle;
 import dev.clu.internal.HostSpan;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 
 /** Queues the commands on buffers, and markers. It checks elements, and turns them into bytes. */
 final class Commands {
@@ -11,6 +13,19 @@ final class Commands {
 
   static CLEvent marker(Handle queue, boolean isBarrier, CLEvent... after) {
     return new CLEvent(enqueueMarker(queue, isBarrier, CLEvent.handles(after)));
+  }
+
+  /** Returns a future of the work that a queue has now. */
+  static CompletableFuture<Void> endOf(Handle queue) {
+    try (CLEvent end = new CLEvent(enqueueEnd(queue))) {
+      return end.toFuture();
+    }
+  }
+
+  static boolean awaitEnd(Handle queue, Duration limit) throws InterruptedException {
+    try (CLEvent end = new CLEvent(enqueueEnd(queue))) {
+      return end.await(limit);
+    }
   }
 
   static CLEvent transfer(
@@ -91,6 +106,10 @@ final class Commands {
             CLEvent.handles(after)));
   }
 
+  static CLEvent migrate(Handle queue, CLBuffer<?> buffer, CLEvent... after) {
+    return new CLEvent(enqueueMigration(queue, buffer.handle, CLEvent.handles(after)));
+  }
+
   /** Returns where {@code count} elements at {@code offset} start, after checking that they fit. */
   private static long firstByte(CLBuffer<?> buffer, long offset, long count) {
     HostSpan.checkRange(offset, count, buffer.getLength(), "a buffer");
@@ -106,6 +125,8 @@ final class Commands {
   }
 
   private static native long enqueueMarker(Handle queue, boolean isBarrier, Handle[] after);
+
+  private static native long enqueueEnd(Handle queue);
 
   private static native long enqueueTransfer(
       Handle queue,
@@ -133,4 +154,6 @@ final class Commands {
       CLRect.Placement to,
       CLRect.Triple size,
       Handle[] after);
+
+  private static native long enqueueMigration(Handle queue, Handle buffer, Handle[] after);
 }

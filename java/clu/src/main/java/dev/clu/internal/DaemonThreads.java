@@ -17,16 +17,20 @@ public final class DaemonThreads {
     if (System.nanoTime() - nextAttempt < 0) {
       return false;
     }
-    Thread thread = new Thread(null, task, name, 0, false);
-    thread.setDaemon(true);
-    thread.setContextClassLoader(null);
     try {
-      thread.start();
+      create(name, task).start();
       return true;
     } catch (OutOfMemoryError refused) {
       nextAttempt = System.nanoTime() + RETRY_NANOS;
       Log.LOGGER.log(Level.DEBUG, "can't start the thread " + name, refused);
       return false;
     }
+  }
+
+  static Thread create(String name, Runnable task) {
+    Thread thread = new Thread(null, task, name, 0, false);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(null);
+    return thread;
   }
 }
