@@ -15,6 +15,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.results.RunResult;
@@ -88,7 +89,7 @@ final class PeersCommand implements Callable<Integer> {
       }
     }
     System.out.println(
-        "| Work | Bytes | CLU | LWJGL | JOCL | CLU's speed, times LWJGL's |\n"
+        "| Work | Bytes | CLU | LWJGL | JOCL | CLU's speed over the better peer's |\n"
             + "|---|--:|--:|--:|--:|--:|");
     table.forEach(
         (row, times) ->
@@ -131,7 +132,13 @@ final class PeersCommand implements Callable<Integer> {
     for (String binding : List.of("Clu", "Lwjgl", "Jocl")) {
       line.append(" | ").append(nanos.containsKey(binding) ? show(row, nanos.get(binding)) : "");
     }
-    double ratio = nanos.getOrDefault("Lwjgl", Double.NaN) / nanos.getOrDefault("Clu", Double.NaN);
+    double best =
+        Stream.of("Lwjgl", "Jocl")
+            .filter(nanos::containsKey)
+            .mapToDouble(nanos::get)
+            .min()
+            .orElse(Double.NaN);
+    double ratio = best / nanos.getOrDefault("Clu", Double.NaN);
     System.out.printf(Locale.ROOT, "%s | %.2f |%n", line, ratio);
   }
 
