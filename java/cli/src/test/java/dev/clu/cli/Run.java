@@ -39,6 +39,15 @@ record Run(int status, String out, String err) {
         command(args));
   }
 
+  /** Runs {@code clu} in a process that finds no font. */
+  static Run cluWithoutFonts(Path folder, String... args) throws IOException, InterruptedException {
+    Path settings = Files.writeString(folder.resolve("fonts.conf"), "<fontconfig/>");
+    List<String> command = new ArrayList<>(command(args));
+    // Java keeps a list of fonts in the home folder.
+    command.add(1, "-Duser.home=" + folder);
+    return process(folder, Map.of("FONTCONFIG_FILE", settings.toString()), command);
+  }
+
   static List<String> command(String... args) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());

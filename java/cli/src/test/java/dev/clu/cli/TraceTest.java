@@ -16,6 +16,8 @@ import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -72,6 +74,14 @@ class TraceTest {
         .contains("Wall time 10.000 ms", "busy 6.000 ms (60%), idle 4.000 ms (40%)")
         .containsPattern("transfer +write +1 +1.000 +10% +1.000 +1.000 +2.0 MiB +2.10");
     assertThat(file).hasContent(TRACE + "]");
+  }
+
+  @Test
+  @Tag("desktop")
+  @EnabledOnOs(OS.LINUX)
+  void aMachineWithNoFontsIsToldWhatAPngNeeds() throws Exception {
+    Run run = Run.cluWithoutFonts(folder, "trace", file.toString(), "--picture", "t.png");
+    assertThat(run.toString()).contains("clu: a PNG needs fontconfig and a font");
   }
 
   @Test

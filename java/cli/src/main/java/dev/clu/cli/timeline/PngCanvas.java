@@ -26,6 +26,14 @@ public final class PngCanvas implements Canvas {
     graphics = image.createGraphics();
     graphics.scale(SCALE, SCALE);
     graphics.setFont(new Font(Font.MONOSPACED, Font.PLAIN, FONT_SIZE));
+    try {
+      graphics.getFontMetrics();
+    } catch (InternalError | LinkageError e) {
+      throw new IllegalArgumentException(
+          "a PNG needs fontconfig and a font, which Java can't find here; install them, or draw an"
+              + " SVG",
+          e);
+    }
     graphics.setRenderingHint(
         RenderingHints.KEY_TEXT_ANTIALIASING, RenderingHints.VALUE_TEXT_ANTIALIAS_ON);
   }
