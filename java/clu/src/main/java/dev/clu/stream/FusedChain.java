@@ -174,6 +174,10 @@ final class FusedChain {
     code.append("\n// Returns false if element i was filtered out or failed.\n");
     code.append(
         "static inline bool compute(Job* job, long i, Inputs* inputs, Element* element) {\n");
+    if (translation.canFail()) {
+      // A lambda that ran after a fault would take it for its own, and change its place.
+      code.append("  if (job->fault) return false;\n");
+    }
     for (int step = 0; step < kinds.size(); step++) {
       if (kinds.get(step).isFused() && kinds.get(step) != Step.Kind.SKIP) {
         code.append("  ").append(statement(step)).append('\n');

@@ -3,6 +3,7 @@ package dev.clu.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 
@@ -10,6 +11,7 @@ import dev.clu.CLType;
 import dev.clu.stream.Samples.Affine;
 import dev.clu.stream.Samples.Sample;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -134,6 +136,22 @@ class ScansTest extends OnEachFamily {
   void aFaultInTheOperatorIsThrown() {
     CLStream<Integer> sums = CLStream.range(clu, 70_000).scan(0, Math::addExact);
     assertThatThrownBy(sums::toList).isInstanceOf(ArithmeticException.class);
+  }
+
+  private static int lookUp(int[] table, int index) {
+    return table[index];
+  }
+
+  @Test
+  void aFaultKeepsItsPlaceWhileItsWorkItemGoesOnToOtherElements() {
+    int[] table = {1};
+    CLStream<Integer> stream =
+        CLStream.range(clu, 5000)
+            .map(i -> Math.floorMod(7, i + 1) + lookUp(table, i == 0 ? -1 : 0));
+    for (CLStream<Integer> each : List.of(stream, stream.scan(0, Integer::sum))) {
+      assertThat(catchThrowable(each::toList).getStackTrace()[0].getMethodName())
+          .isEqualTo("lookUp");
+    }
   }
 
   @Test
