@@ -100,6 +100,13 @@ mod tests {
     }
 
     #[test]
+    fn the_value_of_an_option_is_no_option_itself() {
+        let options = Options::parse(r#"-I -I -DS=\"hi\""#).unwrap();
+        assert_eq!(options.folders, [PathBuf::from("-I")]);
+        assert_eq!(options.definitions(), "#define S \"hi\"\n\n");
+    }
+
+    #[test]
     fn a_macro_with_spaces_or_quotes_becomes_a_definition() {
         for (text, definition) in [
             (r#"-D 'S="hi there"'"#, r#"S "hi there""#),

@@ -18,20 +18,21 @@ pub(super) struct Word<'a> {
 /// Reads the words of some options, from left to right.
 pub(super) struct Words<'a> {
     rest: &'a str,
-    /// Whether the last word was `-I`.
-    is_folder_next: bool,
+    /// The option whose value the next word is, if any.
+    open_flag: Option<&'static str>,
 }
 
 impl<'a> Words<'a> {
     pub(super) fn new(options: &'a str) -> Self {
-        Self { rest: options, is_folder_next: false }
+        Self { rest: options, open_flag: None }
     }
 
     /// Returns the next word, if there is one. A quote that is never closed is refused.
     pub(super) fn read(&mut self) -> Result<Option<Word<'a>>> {
         let start = self.rest.trim_start();
         // In a path, a backslash or an apostrophe is an ordinary character.
-        let is_path = self.is_folder_next || start.trim_start_matches('"').starts_with("-I");
+        let is_path =
+            self.open_flag == Some("-I") || start.trim_start_matches('"').starts_with("-I");
         let is_single_quoted = ["'", "-D'", "-I'"].iter().any(|open| start.starts_with(open));
         let (mut rest, mut text, mut is_in_quotes) = (start, String::new(), false);
         while let Some(next) = rest.chars().next().filter(|c| is_in_quotes || !c.is_whitespace()) {
@@ -55,7 +56,8 @@ impl<'a> Words<'a> {
         if is_in_quotes {
             fail!(Argument, "the build options have an unclosed \" in: {start}");
         }
-        (self.rest, self.is_folder_next) = (rest, text == "-I");
+        let flag = ["-I", "-D", "-U"].into_iter().find(|flag| *flag == text);
+        (self.rest, self.open_flag) = (rest, flag.filter(|_| self.open_flag.is_none()));
         let written = &start[..start.len() - rest.len()];
         Ok((!written.is_empty()).then_some(Word { written, text }))
     }
