@@ -70,6 +70,12 @@ pub enum Feature {
     Spirv,
     /// Sub-groups, as OpenCL 2.1 has them.
     SubGroups,
+    /// Shared virtual memory that the host must map.
+    CoarseSvm,
+    /// Shared virtual memory that the host may touch at any time.
+    FineSvm,
+    /// Atomic operations that the host and kernels share, in such memory.
+    SvmAtomics,
 }
 
 /// A processor that runs kernels.
@@ -186,6 +192,8 @@ impl Device {
 
     /// Returns whether the device has `feature`.
     pub fn supports(&self, feature: Feature) -> bool {
+        let has_svm =
+            |bits| self.version >= 200 && self.number(CL_DEVICE_SVM_CAPABILITIES) & bits == bits;
         match feature {
             // OpenCL 1.2 made doubles an optional core feature, with no extension to list.
             Feature::Double if self.version < 120 => self.has_extension("cl_khr_fp64"),
@@ -195,6 +203,9 @@ impl Device {
             Feature::SubGroups => {
                 self.version >= 210 && self.number(CL_DEVICE_MAX_NUM_SUB_GROUPS) != 0
             }
+            Feature::CoarseSvm => has_svm(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER),
+            Feature::FineSvm => has_svm(CL_DEVICE_SVM_FINE_GRAIN_BUFFER),
+            Feature::SvmAtomics => has_svm(CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS),
             Feature::Spirv => {
                 self.version >= 210 && self.text(CL_DEVICE_IL_VERSION).contains("SPIR-V")
             }
@@ -204,6 +215,15 @@ impl Device {
     /// Returns whether the device can compile and run kernels now.
     pub fn is_usable(&self) -> bool {
         self.number(CL_DEVICE_AVAILABLE) != 0 && self.number(CL_DEVICE_COMPILER_AVAILABLE) != 0
+    }
+
+    /// Fails unless the device can compile and link in separate steps.
+    pub(crate) fn require_linker(&self) -> Result<()> {
+        self.require_version(120, "compiling and linking in separate steps")?;
+        if self.number(CL_DEVICE_LINKER_AVAILABLE) == 0 {
+            fail!(Unsupported, "{} has no linker", self.name);
+        }
+        Ok(())
     }
 
     /// Fails unless the driver is recent enough. The loader calls through an older driver's

@@ -246,6 +246,53 @@ impl Submission<'_> {
         enqueue!(waiting call, self, clEnqueueWriteImage(image.raw(), flag, origin, extent, 0, 0, host))
     }
 
+    /// Copies the pixels of `region` to `origin` in `target`.
+    ///
+    /// # Safety
+    /// The images have one format, and the two boxes don't overlap.
+    pub(crate) unsafe fn copy_image(
+        self,
+        (source, region): (&Memory, Region),
+        (target, origin): (&Memory, [usize; 3]),
+    ) -> Result<()> {
+        let (from, to, extent) = (region.origin.as_ptr(), origin.as_ptr(), region.extent.as_ptr());
+        enqueue!(call, self, clEnqueueCopyImage(source.raw(), target.raw(), from, to, extent))
+    }
+
+    /// Copies the pixels of `region`, tightly packed, to the bytes of `buffer` from `offset` on.
+    ///
+    /// # Safety
+    /// The image isn't over that buffer.
+    pub(crate) unsafe fn copy_image_to_buffer(
+        self,
+        (image, region): (&Memory, Region),
+        (buffer, offset): (&Memory, usize),
+    ) -> Result<()> {
+        let (origin, extent) = (region.origin.as_ptr(), region.extent.as_ptr());
+        enqueue!(
+            call,
+            self,
+            clEnqueueCopyImageToBuffer(image.raw(), buffer.raw(), origin, extent, offset)
+        )
+    }
+
+    /// Does [`Self::copy_image_to_buffer`] the other way.
+    ///
+    /// # Safety
+    /// The image isn't over that buffer.
+    pub(crate) unsafe fn copy_buffer_to_image(
+        self,
+        (buffer, offset): (&Memory, usize),
+        (image, region): (&Memory, Region),
+    ) -> Result<()> {
+        let (origin, extent) = (region.origin.as_ptr(), region.extent.as_ptr());
+        enqueue!(
+            call,
+            self,
+            clEnqueueCopyBufferToImage(buffer.raw(), image.raw(), offset, origin, extent)
+        )
+    }
+
     /// Launches `kernel` over as many dimensions as `global` has.
     ///
     /// # Safety

@@ -28,6 +28,7 @@ pub(crate) mod one_thread;
 mod platform;
 mod program;
 mod queue;
+mod shared;
 pub(crate) mod signals;
 pub mod status;
 pub(crate) mod waiting;
@@ -42,6 +43,7 @@ pub(crate) use self::memory::Memory;
 pub(crate) use self::platform::{DeviceId, PlatformId};
 pub(crate) use self::program::Program;
 pub(crate) use self::queue::{Queue, Submission};
+pub(crate) use self::shared::SharedBlock;
 
 /// OpenCL's constants and plain types, and the statuses that stand for a missing loader.
 pub(crate) mod cl {

@@ -5,8 +5,8 @@ use std::ptr;
 
 use anyhow::Result;
 
-use super::call::{call, create, query};
-use super::cl::{CL_PROGRAM_BINARIES, CL_PROGRAM_BINARY_SIZES, CL_PROGRAM_BUILD_LOG};
+use super::call::{call, create, invoke, query};
+use super::cl::*;
 use super::compiler;
 use super::context::Context;
 use super::handle::handle;
@@ -66,6 +66,65 @@ impl Program {
             let (count, options) = (ids.len() as u32, options.as_ptr());
             call!(clBuildProgram(self.raw(), count, ids.as_ptr(), options, None, ptr::null_mut()))
         })
+    }
+
+    /// Compiles it without linking it.
+    ///
+    /// # Safety
+    /// It needs OpenCL 1.2, and otherwise is as for [`Self::build`].
+    pub(crate) unsafe fn compile(&self, devices: &[DeviceId], options: &CStr) -> Result<()> {
+        compiler::run(|| {
+            let ids = DeviceId::raw_list(devices);
+            call!(clCompileProgram(
+                self.raw(),
+                ids.len() as u32,
+                ids.as_ptr(),
+                options.as_ptr(),
+                0,
+                ptr::null(),
+                ptr::null(),
+                None,
+                ptr::null_mut()
+            ))
+        })
+    }
+
+    /// Links `parts`. After a failure there may still be a program, which has the log.
+    ///
+    /// # Safety
+    /// It needs OpenCL 1.2. There is a part, and each is object code of this context for all of
+    /// the devices.
+    pub(crate) unsafe fn link(
+        context: &Context,
+        devices: &[DeviceId],
+        options: Option<&CStr>,
+        parts: &[&Self],
+    ) -> (Option<Self>, Result<()>) {
+        compiler::run(|| {
+            let ids = DeviceId::raw_list(devices);
+            let parts: Vec<_> = parts.iter().map(|part| part.raw()).collect();
+            let (mut linked, mut code) = (ptr::null_mut(), 0);
+            let result = invoke("clLinkProgram", |loader| {
+                linked = loader.clLinkProgram(
+                    context.raw(),
+                    ids.len() as u32,
+                    ids.as_ptr(),
+                    options.map_or(ptr::null(), CStr::as_ptr),
+                    parts.len() as u32,
+                    parts.as_ptr(),
+                    None,
+                    ptr::null_mut(),
+                    &raw mut code,
+                )?;
+                Some(code)
+            });
+            ((!linked.is_null()).then(|| Self(linked)), result)
+        })
+    }
+
+    /// Returns its `CL_PROGRAM_BINARY_TYPE`.
+    pub(crate) fn binary_type(&self, device: DeviceId) -> Result<u64> {
+        query!(clGetProgramBuildInfo(self.raw(), device.raw(), CL_PROGRAM_BINARY_TYPE))?.number()
     }
 
     pub(crate) fn build_log(&self, device: DeviceId) -> Result<String> {

@@ -72,9 +72,7 @@ impl CheckedLaunch {
         for (index, object) in &self.launch.objects {
             let Object::Buffer(buffer) = object else { continue };
             let may_write = self.kernel.signature.parameters[*index].is_writable();
-            let is_same = |known: &&mut Given| {
-                known.buffer.overlaps(buffer) && known.buffer.range() == buffer.range()
-            };
+            let is_same = |known: &&mut Given| known.buffer.extent() == buffer.extent();
             match all.iter_mut().find(is_same) {
                 Some(known) => {
                     known.indexes.push(*index);
@@ -94,7 +92,8 @@ impl CheckedLaunch {
                 && (other.may_write || one.may_write)
         };
         // Another binding may have set any argument of an exposed kernel, this one included.
-        Usage { may_write: one.may_write, is_aliased: self.is_exposed || all.iter().any(conflicts) }
+        let is_aliased = self.is_exposed || one.buffer.arena.is_some() || all.iter().any(conflicts);
+        Usage { may_write: one.may_write, is_aliased }
     }
 
     /// Gives the driver the launch with its stand-ins, and then takes those off the kernel again.

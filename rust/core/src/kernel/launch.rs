@@ -14,6 +14,7 @@ use crate::driver::cl::{CL_INVALID_WORK_GROUP_SIZE, CL_OUT_OF_RESOURCES};
 use crate::driver::{self, Submission};
 use crate::error::Fault;
 use crate::fail;
+use crate::memory::Allocation;
 use crate::queue::{Queue, WaitList};
 use crate::scheduler::Unreported;
 use crate::trace::{Kind, Work};
@@ -23,6 +24,8 @@ pub(super) struct Launch {
     range: Range,
     /// The objects among the arguments, with their indexes, kept until the driver has the launch.
     pub(super) objects: SmallVec<[(usize, Object); 8]>,
+    /// The shared virtual memory that pointers among the arguments may lead to.
+    reachable: Vec<Arc<Allocation>>,
     /// The parameters that are sized per work-item, with their bytes for this range.
     sized_now: Vec<(usize, u64)>,
 }
@@ -32,8 +35,26 @@ impl Launch {
     /// it lies, since moving it would take a tenth of CLU's time for a launch.
     #[inline]
     pub(super) fn of(range: &Range) -> Self {
-        Self { range: *range, objects: SmallVec::new(), sized_now: Vec::new() }
+        Self {
+            range: *range,
+            objects: SmallVec::new(),
+            reachable: Vec::new(),
+            sized_now: Vec::new(),
+        }
     }
+}
+
+/// Adds an arena's `members` to what a launch on `queue` may reach. Returns false if one is mapped.
+#[cold]
+fn reach(
+    reachable: &mut Vec<Arc<Allocation>>,
+    members: &[Arc<Allocation>],
+    queue: &Arc<Queue>,
+) -> bool {
+    reachable.extend_from_slice(members);
+    reachable.sort_unstable_by_key(Arc::as_ptr);
+    reachable.dedup_by_key(|allocation| Arc::as_ptr(allocation));
+    members.iter().all(|member| member.note_use(queue))
 }
 
 impl LockedKernel<'_> {
@@ -66,6 +87,16 @@ impl LockedKernel<'_> {
                     };
                     if object.allocation().is_some_and(|memory| !memory.note_use(queue)) {
                         fail!(State, "{} is mapped; close the mapping first", name());
+                    }
+                    if let Object::Buffer(buffer) = &object
+                        && let Some(arena) = &buffer.arena
+                        && !reach(&mut launch.reachable, &arena.members(), queue)
+                    {
+                        fail!(
+                            State,
+                            "{} is of an arena with a buffer that is mapped; close the mapping first",
+                            name()
+                        );
                     }
                     launch.objects.push((index, object));
                 }
@@ -106,7 +137,9 @@ impl LockedKernel<'_> {
     pub(super) fn outputs(&self, launch: &Launch) -> Vec<Arc<Unreported>> {
         let parameters = &self.kernel.signature.parameters;
         let writable = launch.objects.iter().filter(|(index, _)| parameters[*index].is_writable());
-        writable.filter_map(|(_, object)| Some(object.allocation()?.unreported.clone())).collect()
+        let direct = writable.filter_map(|(_, object)| object.allocation());
+        let all = direct.chain(launch.reachable.iter().map(Arc::as_ref));
+        all.map(|allocation| allocation.unreported.clone()).collect()
     }
 
     /// Returns the launch as a command for later, with the arguments that the kernel has now.
@@ -162,12 +195,26 @@ impl LockedKernel<'_> {
         for &(index, bytes) in &launch.sized_now {
             self.send(index, Argument::Local(bytes))?;
         }
+        if !launch.reachable.is_empty() || self.state.has_reachable.get() {
+            self.declare(&launch.reachable)?;
+        }
         let Range { dimensions, global, local, offset } = &launch.range;
         let offset = (*offset != [0; 3]).then(|| &offset[..*dimensions]);
         let local = local.as_ref().map(|local| &local[..*dimensions]);
         // SAFETY: the lock is held, the launch keeps the arguments alive, and the range was checked.
         unsafe { submission.launch(&self.kernel.handle, offset, &global[..*dimensions], local) }
             .map_err(|error| self.explain_refusal(device, &launch.range, error))
+    }
+
+    /// Tells the driver what the kernel may reach. That lasts, so it must be undone before the memory goes.
+    #[cold]
+    fn declare(&self, reachable: &[Arc<Allocation>]) -> Result<()> {
+        let addresses: Vec<_> = reachable.iter().filter_map(|each| each.host_address()).collect();
+        // SAFETY: the lock is held, and the launch keeps the memory. Some has been made in this
+        // context, which has checked the version.
+        unsafe { self.kernel.handle.set_reachable(&addresses) }?;
+        self.state.has_reachable.set(!addresses.is_empty());
+        Ok(())
     }
 
     /// The kernel's own group limit is applied only once the driver has refused, because some

@@ -18,6 +18,7 @@ mod range;
 mod submit;
 mod unpadded;
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
@@ -50,6 +51,8 @@ struct State {
     is_stale: bool,
     /// Whether another binding has the handle, and may set arguments behind CLU's back.
     is_exposed: bool,
+    /// Whether the driver has a list of shared virtual memory from an earlier launch.
+    has_reachable: Cell<bool>,
 }
 
 impl Kernel {
@@ -63,7 +66,12 @@ impl Kernel {
             Limits::query(&handle, device)
         });
         let arguments = vec![Remembered::Unset; signature.parameters.len()];
-        let state = State { arguments, is_stale: false, is_exposed: false };
+        let state = State {
+            arguments,
+            is_stale: false,
+            is_exposed: false,
+            has_reachable: Cell::new(false),
+        };
         Ok(Arc::new(Self {
             limits: limits.collect::<Result<_>>()?,
             handle,

@@ -8,8 +8,8 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use anyhow::{Context as _, Result};
 
-use super::Access;
 use super::host_block::{HostBlock, WriteOff};
+use super::{Access, Grain};
 use crate::census::{Counted, Kind};
 use crate::context::{Context, DriverQueue};
 use crate::device::budget::Claim;
@@ -33,12 +33,50 @@ pub(super) type KeptSlices = BTreeMap<usize, (usize, Arc<Memory>)>;
 #[derive(Default)]
 pub(super) struct Storage {
     pub(super) memory: Option<Memory>,
-    /// The host's memory behind it, if CLU allocated that. The driver keeps it alive.
+    /// The host's memory behind it, unless the driver allocated that. The driver keeps it alive.
     pub(super) host_block: Weak<HostBlock>,
     /// Its share of the device, unless another binding made it.
     pub(super) claim: Option<Claim>,
     /// What kernels may do with it, if it is a buffer that CLU made.
     pub(super) access: Access,
+    /// Present if it is shared virtual memory.
+    pub(super) grain: Option<Grain>,
+}
+
+impl Storage {
+    /// Makes a buffer whose storage is `block`, which the driver keeps for as long as it may use it.
+    pub(super) fn over(context: &Context, access: Access, block: Arc<HostBlock>) -> Result<Self> {
+        Self::try_over(context, access, block)?
+    }
+
+    /// The inner error is that of a driver which can't say when it is done with the block.
+    pub(super) fn try_over(
+        context: &Context,
+        access: Access,
+        block: Arc<HostBlock>,
+    ) -> Result<Result<Self>> {
+        context.require_version(110, "a buffer over the host's memory")?;
+        let host_block = Arc::downgrade(&block);
+        // SAFETY: either the driver keeps the block, or the unused buffer is dropped before `block` is.
+        unsafe {
+            let memory =
+                Memory::buffer_over(context.handle(), access.memory_flags(), block.bytes())?;
+            let kept = memory.keep_until_destroyed(Tenancy(block.clone()));
+            Ok(kept.map(|()| Self { memory: Some(memory), host_block, access, ..Self::default() }))
+        }
+    }
+}
+
+/// The driver's hold on a host block.
+struct Tenancy(Arc<HostBlock>);
+
+impl Drop for Tenancy {
+    /// What still holds the block is the view of a closed mapping, which needs no contents.
+    fn drop(&mut self) {
+        if Arc::strong_count(&self.0) > 1 {
+            self.0.discard();
+        }
+    }
 }
 
 /// A buffer's or an image's memory.
@@ -111,6 +149,15 @@ impl Allocation {
 
     pub(super) fn access(&self) -> Access {
         self.storage.access
+    }
+
+    pub(super) fn grain(&self) -> Option<Grain> {
+        self.storage.grain
+    }
+
+    /// Returns where the host's memory behind it starts, if that is known.
+    pub(crate) fn host_address(&self) -> Option<usize> {
+        self.host_block().map(|block| block.bytes().expose_provenance())
     }
 
     pub(super) fn host_block(&self) -> Option<Arc<HostBlock>> {
@@ -208,7 +255,9 @@ impl Drop for Allocation {
     /// counts against the device. Kept slices must not be released before that either.
     fn drop(&mut self) {
         let slices = std::mem::take(self.kept_slices.get_mut());
-        let is_freed_early = self.home.driver.device.quirks.has(Quirk::EarlyDestructors);
+        // The driver needn't keep a buffer that kernels reach only through pointers.
+        let is_freed_early = self.storage.grain.is_some()
+            || self.home.driver.device.quirks.has(Quirk::EarlyDestructors);
         if self.size >= NEGLIGIBLE_SIZE || !slices.is_empty() || is_freed_early {
             let _timer = self.context().tracer().timer(|| work("release", self.size));
             let Storage { memory, claim, host_block, .. } = std::mem::take(&mut self.storage);

@@ -7,8 +7,9 @@ use anyhow::Result;
 
 use super::allocation::{Allocation, Storage};
 use super::contents::Contents;
-use super::host::{Direction, HostMemory};
+use super::host::{Direction, FixedMemory, HostMemory};
 use super::host_block::HostBlock;
+use super::shared::SharedArena;
 use super::transfer::Transfer;
 use super::{Access, slices};
 use crate::census::{Counted, Kind};
@@ -26,6 +27,8 @@ pub struct Buffer {
     slice: Option<(Arc<Memory>, Counted)>,
     range: Range<usize>,
     pub(crate) allocation: Arc<Allocation>,
+    /// If it is shared virtual memory, all that its pointers may lead to.
+    pub(crate) arena: Option<Arc<SharedArena>>,
 }
 
 impl Buffer {
@@ -45,13 +48,29 @@ impl Buffer {
             if size == 0 {
                 return Ok(whole(Storage::default()));
             }
-            if let Some(storage) = host_storage(context, flags, size, &mut contents)? {
+            if let Some(storage) = host_storage(context, access, size, &mut contents)? {
                 return Ok(whole(storage));
             }
             let memory = Some(Memory::buffer(context.handle(), flags, size)?);
             let buffer = whole(Storage { memory, ..Storage::default() });
             contents.put_in(&buffer.allocation)?;
             Ok(buffer)
+        })
+    }
+
+    /// Creates a buffer whose storage is the user's memory. A device with memory of its own works
+    /// on a copy, which a mapping brings back.
+    pub fn over(home: &Arc<Queue>, memory: FixedMemory) -> Result<Arc<Self>> {
+        let (context, bytes) = (home.context(), memory.bytes);
+        Allocation::with_claim(home, bytes.len() as u64, |claim| {
+            let storage = if bytes.is_empty() {
+                Storage::default()
+            } else {
+                // SAFETY: fixed memory keeps its bytes.
+                let block = unsafe { HostBlock::foreign(context, bytes, memory, false) }?;
+                Storage::over(context, Access::ReadWrite, Arc::new(block))?
+            };
+            Ok(Self::whole(home, bytes.len(), Storage { claim: Some(claim), ..storage }))
         })
     }
 
@@ -76,8 +95,14 @@ impl Buffer {
     }
 
     fn whole(home: &Arc<Queue>, size: usize, storage: Storage) -> Arc<Self> {
-        let allocation = Arc::new(Allocation::new(home, Kind::Buffer, size as u64, storage));
-        Arc::new(Self { slice: None, range: 0..size, allocation })
+        Self::covering(Arc::new(Allocation::new(home, Kind::Buffer, size as u64, storage)), None)
+    }
+
+    pub(super) fn covering(
+        allocation: Arc<Allocation>,
+        arena: Option<Arc<SharedArena>>,
+    ) -> Arc<Self> {
+        Arc::new(Self { slice: None, range: 0..allocation.size() as usize, allocation, arena })
     }
 
     /// Returns a buffer over part of the same memory.
@@ -90,7 +115,12 @@ impl Buffer {
             _ => Some(unsafe { slices::create(&self.allocation, range.clone()) }?),
         };
         let slice = memory.map(|memory| (memory, Counted::new(Kind::Buffer)));
-        Ok(Arc::new(Self { slice, range, allocation: self.allocation.clone() }))
+        Ok(Arc::new(Self {
+            slice,
+            range,
+            allocation: self.allocation.clone(),
+            arena: self.arena.clone(),
+        }))
     }
 
     /// Returns its size in bytes.
@@ -146,11 +176,19 @@ impl Buffer {
         Ok((self.allocation.memory()?, self.range.start))
     }
 
-    /// Returns whether the two share a byte. A wrapped buffer may, with an allocation of its own.
+    /// Returns whether the two share a byte. Buffers over another binding's or the user's memory
+    /// may, with an allocation each.
     pub(crate) fn overlaps(&self, other: &Self) -> bool {
-        let address = |buffer: &Self| buffer.allocation.handle().map(Memory::address);
-        address(self) == address(other)
-            && self.range.start.max(other.range.start) < self.range.end.min(other.range.end)
+        let ((memory, one), (other_memory, other)) = (self.extent(), other.extent());
+        memory == other_memory && one.start.max(other.start) < one.end.min(other.end)
+    }
+
+    /// Returns a memory object's address and the bytes in it, or else None and bytes of the host's.
+    pub(crate) fn extent(&self) -> (Option<usize>, Range<usize>) {
+        match self.allocation.host_address() {
+            Some(start) => (None, start + self.range.start..start + self.range.end),
+            None => (self.allocation.handle().map(Memory::address), self.range()),
+        }
     }
 
     /// Checks that `queue` may be given work on these bytes, notes that it is, and returns where
@@ -182,7 +220,7 @@ impl Buffer {
 /// for a device with memory of its own, or if it can't say when it is done with the block.
 fn host_storage(
     context: &Context,
-    flags: u64,
+    access: Access,
     size: usize,
     contents: &mut Contents,
 ) -> Result<Option<Storage>> {
@@ -197,23 +235,5 @@ fn host_storage(
         // SAFETY: the block is new, so nothing else can see it.
         host.exchange(Direction::ToDevice, 0, unsafe { &mut *block.bytes() })?;
     }
-    // SAFETY: either the driver keeps the block, or the unused buffer is dropped before `block` is.
-    unsafe {
-        let memory = Memory::buffer_over(context.handle(), flags, block.bytes())?;
-        let is_kept = memory.keep_until_destroyed(Tenancy(block.clone())).is_ok();
-        let host_block = Arc::downgrade(&block);
-        Ok(is_kept.then_some(Storage { memory: Some(memory), host_block, ..Storage::default() }))
-    }
-}
-
-/// The driver's hold on a host block.
-struct Tenancy(Arc<HostBlock>);
-
-impl Drop for Tenancy {
-    /// What still holds the block is the view of a closed mapping, which needs no contents.
-    fn drop(&mut self) {
-        if Arc::strong_count(&self.0) > 1 {
-            self.0.discard();
-        }
-    }
+    Ok(Storage::try_over(context, access, block)?.ok())
 }

@@ -183,7 +183,7 @@ impl Queue {
     }
 
     /// Stands in for a command on no bytes.
-    fn skip(self: &Arc<Self>, after: After) -> Result<Arc<Event>> {
+    pub(super) fn skip(self: &Arc<Self>, after: After) -> Result<Arc<Event>> {
         self.accepts(after)?;
         let event = self.submit_nothing(after);
         self.keep_pace().map(|()| event)

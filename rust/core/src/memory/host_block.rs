@@ -1,4 +1,4 @@
-//! Host memory that CLU allocates, and that Java may have a view of.
+//! Host memory that Java may have a view of: CLU's own, the user's, or shared virtual memory.
 //!
 //! Java can't take a `ByteBuffer` back, so a block must stay addressable until the collector finds
 //! its last view unreachable. Its pages needn't stay, though: once its contents no longer matter,
@@ -6,13 +6,13 @@
 
 use std::alloc::{self, Layout};
 use std::ptr::{self, NonNull};
-use std::sync::Weak;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Weak};
 
 use anyhow::Result;
 
-use crate::context::Context;
+use crate::context::{Context, Reaper};
 use crate::driver::cl::CL_OUT_OF_HOST_MEMORY;
 use crate::fail;
 use crate::guard::{Fenced, Term};
@@ -62,7 +62,7 @@ impl Drop for WriteOff {
     }
 }
 
-/// Aligned memory that starts as zeros.
+/// Memory that is aligned for every type of OpenCL C.
 pub(super) struct HostBlock {
     source: Source,
     bytes: *mut [u8],
@@ -72,6 +72,9 @@ pub(super) struct HostBlock {
 enum Source {
     Heap(NonNull<u8>, Layout),
     Fenced(Fenced),
+    /// Another's memory, with what keeps it. A driver's callback may drop the block, and must not
+    /// call the driver or the JVM, so the reaper drops the keeper.
+    Foreign(Option<Box<dyn Send>>, Arc<Reaper>),
 }
 
 // SAFETY: the memory belongs to no thread.
@@ -103,6 +106,32 @@ impl HostBlock {
         Some(Self { source: Source::Fenced(fenced), bytes, footprint: Footprint::new(size) })
     }
 
+    /// Takes memory that CLU didn't allocate. It counts as in use on the host if it `is_counted`.
+    ///
+    /// # Safety
+    /// `bytes` stays valid until `keeper` is dropped.
+    pub(super) unsafe fn foreign(
+        context: &Context,
+        bytes: *mut [u8],
+        keeper: impl Send + 'static,
+        is_counted: bool,
+    ) -> Result<Self> {
+        if !bytes.addr().is_multiple_of(MIN_ALIGNMENT) {
+            fail!(
+                Argument,
+                "a buffer's memory must start at a multiple of {MIN_ALIGNMENT} bytes; allocate {} more, and use alignedSlice({MIN_ALIGNMENT})",
+                2 * MIN_ALIGNMENT
+            );
+        }
+        let source = Source::Foreign(Some(Box::new(keeper)), context.reaper.clone());
+        let footprint = Footprint::new(if is_counted { bytes.len() } else { 0 });
+        Ok(Self { source, bytes, footprint })
+    }
+
+    pub(super) fn is_foreign(&self) -> bool {
+        matches!(self.source, Source::Foreign(..))
+    }
+
     pub(super) fn fences(&self) -> Option<&Fenced> {
         if let Source::Fenced(fenced) = &self.source { Some(fenced) } else { None }
     }
@@ -113,8 +142,15 @@ impl HostBlock {
     }
 
     /// Frees the block's whole pages, whose contents become undefined but stay safe to touch.
-    #[cfg(target_os = "linux")]
+    /// Foreign memory is left as it is.
     pub(super) fn discard(&self) {
+        if !self.is_foreign() {
+            self.free_pages();
+        }
+    }
+
+    #[cfg(target_os = "linux")]
+    fn free_pages(&self) {
         /// Page tables stay, and take about this share of the size.
         const TABLE_SHARE: usize = 256;
         // SAFETY: `sysconf` has no preconditions.
@@ -130,16 +166,20 @@ impl HostBlock {
 
     /// On other systems the pages stay until the block is dropped.
     #[cfg(not(target_os = "linux"))]
-    pub(super) fn discard(&self) {
+    fn free_pages(&self) {
         self.footprint.shrink_to(self.bytes.len());
     }
 }
 
 impl Drop for HostBlock {
     fn drop(&mut self) {
-        if let Source::Heap(allocation, layout) = self.source {
+        match &mut self.source {
             // SAFETY: this is what `zeroed` allocated.
-            unsafe { alloc::dealloc(allocation.as_ptr(), layout) };
+            Source::Heap(allocation, layout) => unsafe {
+                alloc::dealloc(allocation.as_ptr(), *layout)
+            },
+            Source::Fenced(_) => {}
+            Source::Foreign(keeper, reaper) => reaper.drop_soon(keeper.take()),
         }
     }
 }

@@ -33,6 +33,7 @@ pub struct Image {
     view: Option<(Memory, Arc<Buffer>, Counted)>,
     pub(crate) allocation: Arc<Allocation>,
     extent: [usize; 3],
+    format: ImageFormat,
     pixel_size: usize,
 }
 
@@ -72,14 +73,14 @@ impl Image {
         let size =
             extent.iter().fold(pixel_size as u64, |size, side| size.saturating_mul(*side as u64));
         Allocation::with_claim(home, size, |claim| {
-            let format = (format.channel_order, format.channel_type);
+            let codes = (format.channel_order, format.channel_type);
             // SAFETY: the version and the extent have been checked.
             let memory =
-                unsafe { Memory::image(context.handle(), flags, kind, format, extent, None) }?;
+                unsafe { Memory::image(context.handle(), flags, kind, codes, extent, None) }?;
             let storage =
                 Storage { memory: Some(memory), claim: Some(claim), ..Storage::default() };
             let allocation = Arc::new(Allocation::new(home, Kind::Image, size, storage));
-            let image = Self { view: None, allocation, extent, pixel_size };
+            let image = Self { view: None, allocation, extent, format, pixel_size };
             // Drivers' own fills of images are unreliable for some formats.
             let (whole, mut zeros) = (Region { origin: [0; 3], extent }, vec![0; size as usize]);
             let queue = context.utility_queue()?;
@@ -107,22 +108,25 @@ impl Image {
             narrow if Self::formats(context, kind, narrow)?.contains(&format) => narrow,
             _ => return Err(unknown_format(context)),
         };
-        let (flags, format) = (access.memory_flags(), (format.channel_order, format.channel_type));
+        let (flags, codes) = (access.memory_flags(), (format.channel_order, format.channel_type));
         // SAFETY: the version and the extent have been checked, and the buffer is just as large.
-        let memory = unsafe {
-            Memory::image(context.handle(), flags, kind, format, extent, buffer.handle())
-        };
+        let memory =
+            unsafe { Memory::image(context.handle(), flags, kind, codes, extent, buffer.handle()) };
         if memory.as_ref().is_err_and(|error| Fault::code_of(error) == Some(CL_INVALID_OPERATION)) {
             fail!(Unsupported, "{} has no images over buffers", buffer.home().device().name);
         }
         let view = Some((memory?, buffer.clone(), Counted::new(Kind::Image)));
-        Ok(Arc::new(Self { view, allocation, extent, pixel_size }))
+        Ok(Arc::new(Self { view, allocation, extent, format, pixel_size }))
     }
 
     /// Returns what kernels and commands are given.
     #[inline]
     pub(crate) fn handle(&self) -> Option<&Memory> {
         self.view.as_ref().map(|(memory, ..)| memory).or(self.allocation.handle())
+    }
+
+    pub(super) fn memory(&self) -> Result<&Memory> {
+        self.handle().context("an image has no memory")
     }
 
     /// Returns its `cl_mem`, for other bindings.
@@ -147,15 +151,24 @@ impl Image {
         })
     }
 
-    /// Fails unless `region` is inside the image, and its pixels are `size` bytes.
-    fn check(&self, Region { origin, extent }: Region, size: usize) -> Result<()> {
+    pub(super) fn format(&self) -> ImageFormat {
+        self.format
+    }
+
+    /// Returns the bytes in the pixels of `region`, or fails if that is not inside the image.
+    pub(super) fn bytes_in(&self, Region { origin, extent }: Region) -> Result<usize> {
         let whole = self.extent;
         if (0..3).any(|axis| origin[axis].saturating_add(extent[axis]) > whole[axis]) {
             fail!(Bounds, "{extent:?} pixels at {origin:?} don't fit in an image of {whole:?}");
         }
-        let bytes = extent.iter().product::<usize>() * self.pixel_size;
+        Ok(extent.iter().product::<usize>() * self.pixel_size)
+    }
+
+    /// Fails unless `region` is inside the image, and its pixels are `size` bytes.
+    fn check(&self, region: Region, size: usize) -> Result<()> {
+        let bytes = self.bytes_in(region)?;
         if size != bytes {
-            let part = if extent == whole { "image" } else { "region" };
+            let part = if region.extent == self.extent { "image" } else { "region" };
             fail!(Argument, "the {part} has {bytes} bytes, but the array has {size}");
         }
         Ok(())
@@ -170,7 +183,7 @@ impl Image {
         region: Region,
         host: &mut dyn HostMemory,
     ) -> Result<()> {
-        let (image, size) = (self.handle().context("an image has no memory")?, host.size());
+        let (image, size) = (self.memory()?, host.size());
         let run = |pixels: &mut [u8]| match direction {
             _ if size == 0 => Ok(()),
             Direction::ToHost => {

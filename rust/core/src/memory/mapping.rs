@@ -10,12 +10,12 @@ use std::sync::atomic::Ordering::SeqCst;
 
 use anyhow::Result;
 
-use super::Access;
 use super::allocation::Allocation;
 use super::buffer::Buffer;
 use super::host::Direction;
 use super::host_block::HostBlock;
 use super::transfer::Transfer;
+use super::{Access, Grain};
 use crate::fail;
 use crate::sync::{Mutex, Rank};
 use crate::trace::Work;
@@ -79,6 +79,21 @@ impl Mapping {
         Ok(Self { open: Mutex::new(Rank::Leaf, Some(open)), view })
     }
 
+    /// Returns a view of a whole buffer of fine-grained shared memory, which needs no mapping.
+    pub fn standing(buffer: &Buffer) -> Result<Self> {
+        if buffer.allocation.grain().is_none_or(|grain| grain == Grain::Coarse) {
+            fail!(
+                State,
+                "only fine-grained memory can be touched at any time; map this buffer instead"
+            );
+        }
+        let view = match buffer.allocation.host_block() {
+            Some(block) => View { block, offset: buffer.range().start },
+            None => View { block: Arc::new(HostBlock::zeroed(0, 1)?), offset: 0 },
+        };
+        Ok(Self { open: Mutex::new(Rank::Leaf, None), view })
+    }
+
     /// Returns its first byte.
     pub fn start(&self) -> *mut u8 {
         self.view.start()
@@ -97,7 +112,9 @@ fn map_in_place(
     range: &Range<usize>,
     access: Access,
 ) -> Result<Option<View>> {
-    let Some(block) = allocation.host_block().filter(|_| !range.is_empty()) else {
+    // Once it is unmapped, a device with memory of its own may take coarse-grained memory away.
+    let stays = allocation.grain() != Some(Grain::Coarse) || allocation.context().is_on_host();
+    let Some(block) = allocation.host_block().filter(|_| stays && !range.is_empty()) else {
         return Ok(None);
     };
     let (view, queue) = (View { block, offset: range.start }, &allocation.home().driver);

@@ -7,7 +7,8 @@
 //!
 //! On a CPU device CLU allocates a buffer's storage itself, as a [`host_block`], and lends it to
 //! the driver. Such memory needs no clearing and has a known address, and a mapping of it stays
-//! valid for as long as Java can see it.
+//! valid for as long as Java can see it. A block may also be the user's own memory, or the shared
+//! virtual memory of a [`SharedArena`]. To every command, those are buffers like any other.
 //!
 //! Blocking commands run on an allocation's *home queue*, after the work that any queue has on it.
 //! Asynchronous ones are methods of the queue, in [`commands`]. Both check everything at once.
@@ -21,11 +22,13 @@ mod contents;
 mod host;
 mod host_block;
 mod image;
+mod image_copies;
 mod mapping;
 mod pinned;
 mod rect;
 mod rect_transfer;
 mod sampler;
+mod shared;
 mod slices;
 mod staging;
 mod stand_in;
@@ -40,10 +43,12 @@ pub use self::contents::Contents;
 pub use self::host::{Direction, FixedMemory, HostMemory, Lender, Loan, copy, stop_copy_threads};
 pub use self::host_block::host_bytes_in_use;
 pub use self::image::{Image, ImageFormat};
+pub use self::image_copies::Toward;
 pub use self::mapping::Mapping;
 pub use self::pinned::PinnedMemory;
 pub use self::rect_transfer::RectTransfer;
 pub use self::sampler::Sampler;
+pub use self::shared::SharedArena;
 pub(crate) use self::watch::{Misuse, Usage, Watch};
 use crate::driver::cl::{CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
 pub use crate::driver::{Rect, Region};
@@ -58,6 +63,17 @@ pub enum Access {
     ReadOnly,
     /// Writing alone.
     WriteOnly,
+}
+
+/// When the host and kernels see each other's writes to shared virtual memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Grain {
+    /// At transfers and mappings.
+    Coarse,
+    /// Also at the start and the end of each launch.
+    Fine,
+    /// Also at atomic operations, while a kernel runs.
+    FineWithAtomics,
 }
 
 impl Access {

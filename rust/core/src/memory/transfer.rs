@@ -83,7 +83,9 @@ impl<'a> Transfer<'a> {
         let is_direct = self.queue.is_in_order
             && self.queue.device.quirks.works_in_place
             && host.size() <= LARGE_SIZE;
-        let Some(block) = is_direct.then(|| self.allocation.host_block()).flatten() else {
+        // Foreign memory may be the host's side of this very transfer.
+        let block = is_direct.then(|| self.allocation.host_block()).flatten();
+        let Some(block) = block.filter(|block| !block.is_foreign()) else {
             return Ok(false);
         };
         self.queue.finish()?;

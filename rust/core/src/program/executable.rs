@@ -1,21 +1,23 @@
 //! One successful build of a program: what kernels are made from.
 
+use std::slice;
 use std::sync::Arc;
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
 use super::binary::{self, Binary, Compiler, Header};
 use super::cache::Cache;
 use super::loaded::Code;
+use super::object_code::ObjectCode;
 use super::probe::Prober;
 use super::signature::Signature;
-use super::target::Target;
+use super::target::{Built, Target};
 use crate::census::{Counted, Kind};
 use crate::context::Context;
 use crate::device::Device;
 use crate::driver::cl::{
     CL_INVALID_KERNEL_NAME, CL_INVALID_PROGRAM_EXECUTABLE, CL_KERNEL_FUNCTION_NAME,
-    CL_PROGRAM_DEVICES, CL_PROGRAM_KERNEL_NAMES, CL_PROGRAM_NUM_KERNELS,
+    CL_PROGRAM_KERNEL_NAMES, CL_PROGRAM_NUM_KERNELS,
 };
 use crate::driver::{self, Kernel};
 use crate::error::Fault;
@@ -27,6 +29,8 @@ use crate::trace;
 enum Signatures {
     /// From the driver, with the compiler asked about typedefs and structs.
     Probed(Prober),
+    /// The same after a link, where each kernel is asked about in the source that defines it.
+    Linked(Vec<(Vec<String>, Prober)>),
     /// From a wrapped binary.
     Stored(Vec<Signature>),
     /// From the driver alone, if it has them.
@@ -44,12 +48,7 @@ pub struct Executable {
 }
 
 impl Executable {
-    fn new(
-        target: Target,
-        name: &str,
-        (handle, logs): (driver::Program, Vec<String>),
-        signatures: Signatures,
-    ) -> Arc<Self> {
+    fn new(target: Target, name: &str, (handle, logs): Built, signatures: Signatures) -> Arc<Self> {
         let (name, _counted) = (name.to_owned(), Counted::new(Kind::Program));
         Arc::new(Self { handle, name, logs, signatures, target, _counted })
     }
@@ -75,7 +74,7 @@ impl Executable {
             }
         }
         let built = target.build(name, Code::Text(&unit.text, Some(unit)))?;
-        let signatures = Signatures::Probed(Prober::new(&target, unit));
+        let signatures = Signatures::Probed(Prober::new(&target, unit, None));
         let executable = Self::new(target, name, built, signatures);
         if is_cached {
             log::debug!("{name} was not in the cache");
@@ -105,6 +104,13 @@ impl Executable {
         Ok(Self::new(target, name, built, Signatures::Queried))
     }
 
+    /// Links `parts`, which are of the target's context and have code for its devices.
+    pub(super) fn link(target: Target, name: &str, parts: &[Arc<ObjectCode>]) -> Result<Arc<Self>> {
+        let built = ObjectCode::link(&target, name, parts)?;
+        let signatures = Signatures::Linked(ObjectCode::probers(parts, &target.devices[0]));
+        Ok(Self::new(target, name, built, signatures))
+    }
+
     /// Returns its `cl_program`, for other bindings.
     pub fn address(&self) -> usize {
         self.handle.address()
@@ -124,10 +130,7 @@ impl Executable {
     /// Returns where `device` is in [`Self::devices`].
     #[inline]
     pub(crate) fn position(&self, device: &Device) -> Result<usize> {
-        match self.devices().iter().position(|built| **built == *device) {
-            Some(position) => Ok(position),
-            None => fail!(Argument, "{} has not been built for {device}", self.name),
-        }
+        self.target.position(&self.name, device)
     }
 
     /// Returns the compiler's output for `device`: warnings, since the build succeeded.
@@ -143,17 +146,7 @@ impl Executable {
     /// Returns the driver's binary for `device`, bare.
     pub fn code(&self, device: &Device) -> Result<Vec<u8>> {
         self.position(device)?;
-        let (ids, all) = (self.handle.info(CL_PROGRAM_DEVICES)?.sizes(), self.handle.binaries()?);
-        // After a build for some devices, a driver may list all devices but pack the binaries together.
-        let built = ids
-            .into_iter()
-            .filter(|id| self.devices().iter().any(|each| each.address() as u64 == *id));
-        let code = built
-            .zip(all.into_iter().filter(|code| !code.is_empty()))
-            .find(|(id, _)| *id == device.address() as u64);
-        Ok(code
-            .with_context(|| format!("the driver has no binary of {} for {device}", self.name))?
-            .1)
+        self.target.code_of(&self.handle, &self.name, device)
     }
 
     fn header(&self, device: &Device) -> Result<Header> {
@@ -247,8 +240,21 @@ impl Executable {
     /// Returns the signatures of `kernels` under the driver's names, as wrapped binaries store them.
     fn signatures(&self, kernels: &[(Kernel, String)]) -> Result<Vec<Signature>> {
         let mut signatures = self.unprobed_signatures(kernels)?;
-        if let Signatures::Probed(prober) = &self.signatures {
-            prober.resolve(&mut signatures, || self.unprobed_signatures(&self.instantiate_all()?));
+        let all = || self.unprobed_signatures(&self.instantiate_all()?);
+        match &self.signatures {
+            Signatures::Probed(prober) => prober.resolve(&mut signatures, all),
+            Signatures::Linked(sources) => {
+                for signature in &mut signatures {
+                    let name = self.source_names(&[&signature.name]).remove(0);
+                    let mut homes = sources.iter().filter(|(kernels, _)| kernels.contains(&name));
+                    if let (Some((kernels, prober)), None) = (homes.next(), homes.next()) {
+                        let is_beside = |other: &Signature| kernels.contains(&other.name);
+                        let beside = || Ok(all()?.into_iter().filter(is_beside).collect());
+                        prober.resolve(slice::from_mut(signature), beside);
+                    }
+                }
+            }
+            Signatures::Stored(_) | Signatures::Queried => {}
         }
         Ok(signatures)
     }

@@ -9,8 +9,9 @@ use sha2::{Digest, Sha256};
 use super::binary::Binary;
 use crate::context::{Context, printing};
 use crate::device::Device;
-use crate::driver;
+use crate::driver::cl::{CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, CL_PROGRAM_BINARY_TYPE_LIBRARY};
 use crate::source::{Unit, diagnostic};
+use crate::{driver, fail};
 
 /// What the driver is given.
 #[derive(Clone, Copy)]
@@ -27,6 +28,13 @@ impl<'a> Code<'a> {
     pub(super) fn unit(self) -> Option<&'a Unit> {
         if let Self::Text(_, unit) = self { unit } else { None }
     }
+}
+
+/// How far the compiler goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Goal {
+    Executable,
+    ObjectCode,
 }
 
 /// One of the driver's programs, which nothing has been done with yet.
@@ -69,8 +77,8 @@ impl<'a> Loaded<'a> {
         Ok(Self { program, devices, code })
     }
 
-    /// Compiles and links it.
-    pub(super) fn build(self, options: &str) -> Result<Attempt> {
+    /// Compiles it, and links it if the goal is an executable.
+    pub(super) fn build(self, goal: Goal, options: &str) -> Result<Attempt> {
         match self.code {
             Code::Text(text, _) => [text, options].into_iter().for_each(printing::note_text),
             Code::Binaries(_) | Code::Spirv(_) => printing::note_compiled_code(),
@@ -82,10 +90,32 @@ impl<'a> Loaded<'a> {
         };
         let options = CString::new(format!("{options}{salt}").trim())?;
         let ids: Vec<_> = self.devices.iter().map(|device| device.id).collect();
-        // SAFETY: the program was loaded for these devices, and nobody else has it yet.
-        let built = unsafe { self.program.build(&ids, &options) };
+        let built = match (goal, self.code) {
+            // SAFETY: the program was loaded for these devices, and nobody else has it yet.
+            (Goal::Executable, _) => unsafe { self.program.build(&ids, &options) },
+            (Goal::ObjectCode, Code::Binaries(_)) => self.require_object_code(),
+            (Goal::ObjectCode, _) => {
+                self.devices.iter().try_for_each(|device| device.require_linker())?;
+                // SAFETY: the same holds, and the version has been checked.
+                unsafe { self.program.compile(&ids, &options) }
+            }
+        };
         let logs = self.devices.iter().map(|device| self.log(device)).collect();
         Ok(Attempt { result: built.map(|()| self.program), logs })
+    }
+
+    fn require_object_code(&self) -> Result<()> {
+        let linkable = [CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, CL_PROGRAM_BINARY_TYPE_LIBRARY];
+        for device in self.devices {
+            device.require_linker()?;
+            if !linkable.contains(&(self.program.binary_type(device.id)? as u32)) {
+                fail!(
+                    Argument,
+                    "the binary is not object code or a library, so it can't be linked"
+                );
+            }
+        }
+        Ok(())
     }
 
     fn log(&self, device: &Device) -> String {

@@ -5,6 +5,7 @@
 //! | [`Program`] | Code of any kind, and the outcome of its latest build |
 //! | [`target::Target`] | The context, devices and options to build for |
 //! | [`loaded::Loaded`] | Code that the driver has, and hasn't compiled yet |
+//! | [`ObjectCode`] | Code that is compiled, for a later link |
 //! | [`Executable`] | One successful build, which knows its kernels' [`Signature`]s |
 //!
 //! Each build loads the code afresh, so kernels of an earlier build keep working. Three things can
@@ -15,6 +16,7 @@ pub(crate) mod binary;
 mod cache;
 mod executable;
 mod loaded;
+mod object_code;
 mod probe;
 mod questions;
 mod sharing;
@@ -30,6 +32,8 @@ use anyhow::Result;
 use self::binary::{Binary, Compiler};
 pub use self::cache::{Cache, CacheMode};
 pub use self::executable::Executable;
+use self::loaded::Code;
+pub use self::object_code::ObjectCode;
 pub use self::sharing::SharedBuilds;
 pub use self::signature::{Parameter, Signature, Space};
 use self::target::Target;
@@ -45,6 +49,7 @@ enum Input {
     Sources(Vec<Source>),
     Binary(Binary),
     Spirv(Vec<u8>),
+    Parts(Vec<Arc<ObjectCode>>),
 }
 
 #[derive(Clone)]
@@ -123,6 +128,12 @@ impl Program {
         Ok(Self::new(context, devices, Input::Spirv(module)))
     }
 
+    /// Creates a program whose build links `parts`, for the devices that they all have code for.
+    pub fn from_parts(parts: Vec<Arc<ObjectCode>>) -> Result<Self> {
+        let Target { context, devices, .. } = ObjectCode::common_target(&parts)?;
+        Ok(Self::new(&context, devices, Input::Parts(parts)))
+    }
+
     /// Returns how messages refer to it.
     pub fn name(&self) -> String {
         match &self.input {
@@ -132,6 +143,7 @@ impl Program {
             Input::Binary(Binary { header: Some(header), .. }) => header.name.clone(),
             Input::Binary(_) => "the binary".into(),
             Input::Spirv(_) => "the SPIR-V module".into(),
+            Input::Parts(parts) => ObjectCode::name_of(parts),
         }
     }
 
@@ -154,14 +166,8 @@ impl Program {
         resources: &mut dyn Resources,
         cache: &Cache,
     ) -> Result<Arc<Executable>> {
-        devices.iter().try_for_each(|device| self.require_member(device))?;
-        let mut chosen = self.devices.clone();
-        chosen.retain(|device| devices.is_empty() || devices.contains(device));
-        let target = |options: &str| Target {
-            context: self.context.clone(),
-            devices: chosen.clone(),
-            options: options.to_owned(),
-        };
+        let chosen = self.choose(devices)?;
+        let target = |options: &str| Target { options: options.to_owned(), ..chosen.clone() };
         let (name, parsed) = (self.name(), Options::parse(options)?);
         let outcome = match &self.input {
             Input::Sources(sources) => {
@@ -180,17 +186,46 @@ impl Program {
                 Executable::load(target, &name, slice::from_ref(binary))
             }
             Input::Spirv(module) => Executable::translate(target(&parsed.rest), &name, module),
+            Input::Parts(parts) => Executable::link(target(&parsed.rest), &name, parts),
         };
         let latest = match outcome.as_ref().map_err(|error| error.downcast_ref()) {
             Ok(executable) => Latest::Built(executable.clone()),
             Err(Some(Fault::Build { logs, .. })) => Latest::Failed(
-                chosen.into_iter().zip(logs.iter().map(|(_, log)| log.clone())).collect(),
+                chosen.devices.into_iter().zip(logs.iter().map(|(_, log)| log.clone())).collect(),
             ),
             Err(_) => Latest::Nothing,
         };
         // The earlier build is released after the lock is.
         let _earlier = std::mem::replace(&mut *self.latest.lock(), latest);
         outcome
+    }
+
+    /// Compiles it as [`Self::build`] would, but for a later link. Its latest build stays as it is.
+    pub fn compile(
+        &self,
+        options: &str,
+        devices: &[Arc<Device>],
+        resources: &mut dyn Resources,
+    ) -> Result<Arc<ObjectCode>> {
+        let (name, parsed, chosen) = (self.name(), Options::parse(options)?, self.choose(devices)?);
+        let target =
+            |options: &str| Target { options: options.trim().to_owned(), ..chosen.clone() };
+        match &self.input {
+            Input::Sources(sources) => {
+                let unit = source::expand(sources, &parsed, resources)?;
+                let options = format!("{}{}", parsed.rest, unit.folders.options);
+                ObjectCode::compile(target(&options), name, unit)
+            }
+            Input::Binary(binary) => {
+                ObjectCode::load(target(""), name, Code::Binaries(slice::from_ref(binary)))
+            }
+            Input::Spirv(module) => {
+                ObjectCode::load(target(&parsed.rest), name, Code::Spirv(module))
+            }
+            Input::Parts(_) => {
+                fail!(State, "{name} has been linked; make a library of its parts instead")
+            }
+        }
     }
 
     /// Returns the latest build, if that succeeded. Compiled code is built when it is first needed.
@@ -220,6 +255,14 @@ impl Program {
                 .map(|(_, log)| (BuildStatus::Error, log.clone())),
         };
         Ok(outcome.unwrap_or((BuildStatus::None, String::new())))
+    }
+
+    /// Returns a target, with no options, of `devices` or of all of its own if there are none.
+    fn choose(&self, devices: &[Arc<Device>]) -> Result<Target> {
+        devices.iter().try_for_each(|device| self.require_member(device))?;
+        let mut chosen = self.devices.clone();
+        chosen.retain(|device| devices.is_empty() || devices.contains(device));
+        Ok(Target { context: self.context.clone(), devices: chosen, options: String::new() })
     }
 
     fn latest(&self) -> Latest {

@@ -9,18 +9,18 @@ use std::collections::{BTreeSet, HashMap};
 use std::slice;
 use std::sync::Arc;
 
-use crate::trace::{Kind, Work};
 use anyhow::{Context as _, Result};
 
 use super::loaded::Code;
 use super::questions::{Answer, Detail, Question, Questionnaire};
 use super::signature::{Parameter, Signature, Space};
-use super::target::Target;
+use super::target::{Built, Target};
 use super::types::Type;
-use crate::driver::Kernel;
+use crate::driver::{self, Kernel};
 use crate::guard::Checking;
 use crate::source::{DriverFolders, Unit};
 use crate::sync::{Mutex, Rank};
+use crate::trace::{Kind, Work};
 
 const KERNEL: &str = "clu_type_probe";
 /// A pointer each, in the 256 bytes of arguments that even the embedded profile allows.
@@ -33,18 +33,26 @@ type Answers = HashMap<Question, Answer>;
 pub(super) struct Prober {
     target: Target,
     text: String,
+    /// What the text must be linked with, if it is only a part of its program.
+    other_parts: Option<Vec<Arc<driver::Program>>>,
     answers: Mutex<Answers>,
     /// The target's options may name links that last only as long as this.
     _folders: Arc<DriverFolders>,
 }
 
 impl Prober {
-    pub(super) fn new(target: &Target, unit: &Unit) -> Self {
+    /// Any `other_parts` are object code of the target's context, for its first device.
+    pub(super) fn new(
+        target: &Target,
+        unit: &Unit,
+        other_parts: Option<Vec<Arc<driver::Program>>>,
+    ) -> Self {
         let options = target.options.split(' ').filter(|word| !word.starts_with("-Werror"));
         let options = options.collect::<Vec<_>>().join(" ");
         Self {
             target: Target { options, ..target.only(&target.devices[0]) },
             text: unit.text.clone(),
+            other_parts,
             answers: Mutex::new(Rank::TypeAnswers, HashMap::new()),
             _folders: unit.folders.clone(),
         }
@@ -140,7 +148,7 @@ impl Prober {
         }
         let name = "a question about types";
         let _timer = self.target.context.tracer().timer(|| Work::new(Kind::Build, name));
-        let (program, _) = self.target.build(name, Code::Text(&text, None))?;
+        let (program, _) = self.build(name, Code::Text(&text, None))?;
         let mut values = Vec::new();
         for (number, expressions) in kernels() {
             let kernel = Kernel::create(&program, &format!("{KERNEL}{number}"))?;
@@ -153,6 +161,14 @@ impl Prober {
             }
         }
         Ok(values)
+    }
+
+    fn build(&self, name: &str, code: Code) -> Result<Built> {
+        let Some(others) = &self.other_parts else { return self.target.build(name, code) };
+        let (own, _) = self.target.compile(name, code)?;
+        let parts: Vec<_> = others.iter().map(Arc::as_ref).chain([&own]).collect();
+        // SAFETY: the promise of `new`, and the last part has just been compiled for this target.
+        unsafe { Target { options: String::new(), ..self.target.clone() }.link(name, &parts) }
     }
 }
 

@@ -4,12 +4,14 @@
 //! [`Source`] is one decoded file. [`expand`] joins sources and their headers into a [`Unit`], one
 //! text with `#line` marks, which is all that the driver sees and so also all that a cached binary
 //! depends on. [`diagnostic`] then turns the compiler's log back into the user's files and lines.
-//! [`structs`] finds the members that the compiler can be asked about. Nothing here calls OpenCL.
+//! [`structs`] finds the members that the compiler can be asked about, and [`kernels`] the source
+//! to ask in. Nothing here calls OpenCL.
 
 pub(crate) mod diagnostic;
 mod directive;
 mod expand;
 mod folders;
+pub(crate) mod kernels;
 mod options;
 mod search;
 pub(crate) mod spirv;

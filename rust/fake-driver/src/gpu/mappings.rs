@@ -2,7 +2,8 @@
 //!
 //! A map reads the buffer into the copy, and an unmap writes it back. The copy stays in place until
 //! the unmap has completed or the buffer is destroyed, and is inaccessible from then on. A pinned
-//! block is mapped in the same way. Mappings of images are left to PoCL.
+//! block is mapped in the same way. Mappings of images, and of buffers from a host pointer, are left
+//! to PoCL.
 
 use std::collections::BTreeMap;
 use std::ffi::c_void;
@@ -57,6 +58,14 @@ unsafe extern "C" fn map(
     wanted: *mut cl_event,
     status: *mut cl_int,
 ) -> *mut c_void {
+    if allocation_of(buffer).is_none() {
+        // SAFETY: the caller's arguments are passed on unchanged.
+        return unsafe {
+            real!(clEnqueueMapBuffer(
+                queue, buffer, blocking, flags, offset, size, count, waits, wanted, status
+            ))
+        };
+    }
     let is_pinned = buffers::is_pinned(buffer);
     if !is_pinned {
         counts::MAPS.increment();

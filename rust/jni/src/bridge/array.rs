@@ -79,6 +79,7 @@ impl<'a> JavaArray<'a> {
             "[D" => GetDoubleArrayRegion, SetDoubleArrayRegion;
             "[J" => GetLongArrayRegion, SetLongArrayRegion;
             "[S" => GetShortArrayRegion, SetShortArrayRegion;
+            "[C" => GetCharArrayRegion, SetCharArrayRegion;
         }
         bail!("the host's memory is not an array of numbers")
     }

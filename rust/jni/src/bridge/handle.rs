@@ -14,8 +14,8 @@ use clu_core::context::Context;
 use clu_core::device::Device;
 use clu_core::fail;
 use clu_core::kernel::Kernel;
-use clu_core::memory::{Buffer, Image, Mapping, PinnedMemory, Sampler};
-use clu_core::program::{Program, SharedBuilds};
+use clu_core::memory::{Buffer, Image, Mapping, PinnedMemory, Sampler, SharedArena};
+use clu_core::program::{ObjectCode, Program, SharedBuilds};
 use clu_core::queue::{Event, Queue, UserEvent};
 use clu_core::sync::{Rank, ReadGuard, RwLock};
 use clu_core::trace::{Section, Timer};
@@ -79,8 +79,10 @@ objects! {
     OpenContext: "the CLU has been shut down",
     Queue: "the command queue has been closed, or its CLU shut down",
     Program: "the program has been closed",
+    ObjectCode: "the object code has been closed",
     Kernel: "the kernel has been closed",
     Buffer: "the buffer has been closed",
+    SharedArena: "the arena has been closed",
     Image: "the image has been closed",
     Sampler: "the sampler has been closed",
     Event: "the event has been closed",

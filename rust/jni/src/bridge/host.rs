@@ -1,4 +1,4 @@
-//! Java arrays and direct buffers as the host's side of a transfer.
+//! The host's side of a transfer, as Java's `HostSpan` describes it.
 
 use std::ops::Range;
 use std::ptr;
@@ -9,12 +9,23 @@ use jni::objects::{GlobalRef, JByteArray, JObject};
 use jni::{JNIEnv, JavaVM};
 
 use super::array::JavaArray;
-use super::objects::opaque;
+use super::copier::JavaCopier;
+use super::objects::{JavaEnum, java_enum, opaque};
 
 opaque! {
-    /// An array of numbers, or a direct NIO buffer in the native byte order.
+    /// An object of one of the [`Kind`]s.
     HostObject = "Ljava/lang/Object;"
 }
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Array,
+    Direct,
+    Address,
+    Copier,
+}
+
+java_enum!(Kind = "internal/HostSpan$Kind" { Array, Direct, Address, Copier });
 
 /// Returns the direction of a transfer that Java calls a read or a write.
 pub fn direction(is_read: bool) -> Direction {
@@ -24,35 +35,53 @@ pub fn direction(is_read: bool) -> Direction {
 /// Some bytes of a Java object, which have been found to be inside it.
 pub struct Span<'j> {
     object: JObject<'j>,
-    range: Range<usize>,
-    /// The bytes in one of the object's elements.
-    width: usize,
-    /// The first byte, if the object is a direct buffer.
-    address: Option<*mut u8>,
+    place: Place,
 }
 
+enum Place {
+    /// These bytes of an array whose elements have this width.
+    Array(usize, Range<usize>),
+    /// Memory that the object keeps in place.
+    Fixed(*mut [u8]),
+    /// This many bytes that the object copies.
+    Copier(usize),
+}
+
+// SAFETY: the memory belongs to no thread.
+unsafe impl Send for Place {}
+
 impl<'j> Span<'j> {
+    /// `kind` is an ordinal, which is quicker to pass than its constant.
     pub fn new(
         env: &JNIEnv,
         HostObject(object): HostObject<'j>,
-        is_direct: bool,
+        kind: i32,
         width: u32,
         range: Range<usize>,
     ) -> Result<Self> {
         ensure!(!object.is_null(), "the host's memory is null");
-        // JNI answers for every kind of direct buffer, and counts the capacity in elements.
-        let (length, address) = if is_direct {
-            let address = env.get_direct_buffer_address((&object).into())?;
-            (
-                env.get_direct_buffer_capacity((&object).into())?,
-                Some(address.wrapping_add(range.start)),
-            )
-        } else {
-            (env.get_array_length(<&JByteArray>::from(&object))? as usize, None)
+        let (width, size) = (width as usize, range.len());
+        let fixed = |start| Place::Fixed(ptr::slice_from_raw_parts_mut(start, size));
+        let (end, place) = match Kind::from_ordinal(kind)? {
+            Kind::Array => {
+                let length = env.get_array_length(<&JByteArray>::from(&object))? as usize;
+                (length * width, Place::Array(width, range.clone()))
+            }
+            // JNI answers for every kind of direct buffer, and counts the capacity in elements.
+            Kind::Direct => (
+                env.get_direct_buffer_capacity((&object).into())? * width,
+                fixed(env.get_direct_buffer_address((&object).into())?.wrapping_add(range.start)),
+            ),
+            Kind::Address => (range.end, fixed(ptr::with_exposed_provenance_mut(range.start))),
+            Kind::Copier => (range.end, Place::Copier(size)),
         };
-        let width = width as usize;
-        ensure!(range.end <= length * width, "the range is outside the host's memory");
-        Ok(Self { object, range, width, address })
+        ensure!(range.end <= end, "the range is outside the host's memory");
+        Ok(Self { object, place })
+    }
+
+    /// Takes the first `size` bytes of an array.
+    pub fn of_array(env: &JNIEnv, array: HostObject<'j>, width: u32, size: usize) -> Result<Self> {
+        Self::new(env, array, Kind::Array as i32, width, 0..size)
     }
 
     /// Gives the bytes to a blocking `transfer`.
@@ -61,36 +90,50 @@ impl<'j> Span<'j> {
         env: &JNIEnv,
         transfer: impl FnOnce(&mut dyn HostMemory) -> Result<T>,
     ) -> Result<T> {
-        match self.fixed() {
-            // SAFETY: the bytes are inside the buffer, which the reference keeps alive.
-            Some(bytes) => transfer(&mut unsafe { &mut *bytes }),
-            None => {
-                // SAFETY: the object is an array of this width that holds the range.
-                transfer(&mut unsafe { JavaArray::new(env, &self.object, self.width, self.range) })
-            }
-        }
+        // SAFETY: the place was found in this object.
+        unsafe { self.place.lend(env, &self.object, transfer) }
     }
 
     /// Keeps the object from the collector, for a transfer that runs later and on any thread.
     pub fn into_loan(self, env: &JNIEnv) -> Result<Loan> {
         let owner = Owner { vm: env.get_java_vm()?, object: env.new_global_ref(&self.object)? };
-        if let Some(bytes) = self.fixed() {
-            // SAFETY: the global reference keeps the buffer, and with it the bytes.
-            return Ok(Loan::Fixed(unsafe { FixedMemory::new(bytes, owner) }));
-        }
-        let Self { range, width, .. } = self;
+        let (place, size) = match self.place {
+            Place::Fixed(bytes) => {
+                // SAFETY: the global reference keeps the object, and with it the bytes.
+                return Ok(Loan::Fixed(unsafe { FixedMemory::new(bytes, owner) }));
+            }
+            Place::Array(width, range) => (Place::Array(width, range.clone()), range.len()),
+            Place::Copier(size) => (Place::Copier(size), size),
+        };
         Ok(Loan::Movable(
-            range.len(),
-            Box::new(move |transfer| {
-                let env = owner.attach()?;
-                // SAFETY: the object is an array of this width that holds the range.
-                transfer(&mut unsafe { JavaArray::new(&env, &owner.object, width, range) })
+            size,
+            // SAFETY: the place was found in this object.
+            Box::new(move |transfer| unsafe {
+                place.lend(&owner.attach()?, &owner.object, transfer)
             }),
         ))
     }
+}
 
-    fn fixed(&self) -> Option<*mut [u8]> {
-        self.address.map(|start| ptr::slice_from_raw_parts_mut(start, self.range.len()))
+impl Place {
+    /// # Safety
+    /// [`Span::new`] has found this place in `object`.
+    unsafe fn lend<T>(
+        self,
+        env: &JNIEnv,
+        object: &JObject,
+        transfer: impl FnOnce(&mut dyn HostMemory) -> Result<T>,
+    ) -> Result<T> {
+        // SAFETY: the caller's promise, and the reference keeps the object alive.
+        unsafe {
+            match self {
+                Self::Array(width, range) => {
+                    transfer(&mut JavaArray::new(env, object, width, range))
+                }
+                Self::Fixed(bytes) => transfer(&mut &mut *bytes),
+                Self::Copier(size) => transfer(&mut JavaCopier { env, copier: object, size }),
+            }
+        }
     }
 }
 

@@ -13,6 +13,7 @@
 pub mod arguments;
 pub mod array;
 mod convert;
+mod copier;
 mod guard;
 pub mod handle;
 pub mod host;

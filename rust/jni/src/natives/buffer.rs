@@ -1,9 +1,9 @@
-//! Natives of `CLBuffer`.
+//! Natives of `CLBuffer` and `Transfers`.
 
 use std::sync::Arc;
 
-use anyhow::Result;
-use clu_core::memory::{Access, Buffer, Contents};
+use anyhow::{Result, bail};
+use clu_core::memory::{Access, Buffer, Contents, Loan};
 use clu_core::queue::Queue;
 use clu_jni_macros::native;
 use jni::JNIEnv;
@@ -26,8 +26,23 @@ fn create_copy<'j>(
     width: u32,
     size: usize,
 ) -> Result<Arc<Buffer>> {
-    Span::new(env, array, false, width, 0..size)?
+    Span::of_array(env, array, width, size)?
         .lend(env, |host| Buffer::create(&queue, Access::ReadWrite, Contents::Copy(host)))
+}
+
+#[native("CLBuffer")]
+fn create_over_host<'j>(
+    env: &mut JNIEnv<'j>,
+    queue: Arc<Queue>,
+    host: HostObject<'j>,
+    kind: i32,
+    from: usize,
+    size: usize,
+) -> Result<Arc<Buffer>> {
+    match Span::new(env, host, kind, 1, from..from + size)?.into_loan(env)? {
+        Loan::Fixed(memory) => Buffer::over(&queue, memory),
+        Loan::Movable(..) => bail!("a buffer can't lie in memory that moves"),
+    }
 }
 
 #[native("CLBuffer")]
@@ -46,19 +61,19 @@ fn create_slice(buffer: Arc<Buffer>, offset: usize, size: usize) -> Result<Arc<B
     buffer.slice(offset, size)
 }
 
-#[native("CLBuffer")]
+#[native("Transfers")]
 fn transfer_bytes<'j>(
     env: &mut JNIEnv<'j>,
     buffer: Arc<Buffer>,
     offset: usize,
     is_read: bool,
     host: HostObject<'j>,
-    is_direct: bool,
+    kind: i32,
     width: u32,
     from: usize,
     size: usize,
 ) -> Result<()> {
-    Span::new(env, host, is_direct, width, from..from + size)?
+    Span::new(env, host, kind, width, from..from + size)?
         .lend(env, |host| buffer.transfer(direction(is_read), offset, host))
 }
 

@@ -55,13 +55,13 @@ fn enqueue_transfer<'j>(
     offset: usize,
     is_read: bool,
     host: HostObject<'j>,
-    is_direct: bool,
+    kind: i32,
     width: u32,
     from: usize,
     size: usize,
     after: Events,
 ) -> Result<Arc<Event>> {
-    let loan = Span::new(env, host, is_direct, width, from..from + size)?.into_loan(env)?;
+    let loan = Span::new(env, host, kind, width, from..from + size)?.into_loan(env)?;
     queue.transfer(direction(is_read), &buffer, offset, loan, &after.0)
 }
 

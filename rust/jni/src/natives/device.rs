@@ -12,7 +12,7 @@ use crate::bridge::handle;
 use crate::bridge::objects::java_enum;
 
 java_enum!(DeviceType = "CLDevice$Type" { Cpu, Gpu, Accelerator, Custom });
-java_enum!(Feature = "CLDevice$Feature" { Double, Half, Images, Spirv, SubGroups });
+java_enum!(Feature = "CLDevice$Feature" { Double, Half, Images, Spirv, SubGroups, CoarseSvm, FineSvm, SvmAtomics });
 
 /// Java has one object for each device, so each has one id, which is never released.
 static IDS: Mutex<BTreeMap<usize, i64>> = Mutex::new(Rank::Leaf, BTreeMap::new());

@@ -20,6 +20,7 @@ fn driver_address(object: Entry) -> Result<u64> {
         Entry::OpenContext(open) => open.context.address(),
         Entry::Queue(queue) => queue.expose(),
         Entry::Program(program) => program.executable()?.address(),
+        Entry::ObjectCode(code) => code.address(),
         Entry::Kernel(kernel) => kernel.expose(),
         Entry::Buffer(buffer) => buffer.address(),
         Entry::Image(image) => image.address(),
@@ -27,6 +28,7 @@ fn driver_address(object: Entry) -> Result<u64> {
         Entry::Event(event) => event.address()?,
         Entry::UserEvent(user) => user.event().address()?,
         Entry::Mapping(_) | Entry::PinnedMemory(_) => fail!(State, "host memory has no handle"),
+        Entry::SharedArena(_) => fail!(State, "the driver knows nothing of arenas"),
         Entry::Recording(_) | Entry::Section(_) | Entry::Timer(_) => {
             fail!(State, "the driver knows nothing of traces")
         }

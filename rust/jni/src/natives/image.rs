@@ -1,9 +1,9 @@
-//! Natives of `CLImage` and `CLSampler`.
+//! Natives of `CLImage`, `ImageCommands` and `CLSampler`.
 
 use std::sync::Arc;
 
 use anyhow::Result;
-use clu_core::memory::{Access, Buffer, Image, ImageFormat, Region, Sampler};
+use clu_core::memory::{Access, Buffer, Image, ImageFormat, Region, Sampler, Toward};
 use clu_core::queue::{Event, Queue};
 use clu_jni_macros::{native, to_java};
 use jni::JNIEnv;
@@ -50,23 +50,25 @@ fn list_formats(context: Arc<OpenContext>, kind: u32, access: Access) -> Result<
     Ok(Image::formats(&context.context, kind, access)?.into_iter().map(codes).collect())
 }
 
-#[native("CLImage")]
+#[native("ImageCommands")]
 fn transfer_pixels<'j>(
     env: &mut JNIEnv<'j>,
     image: Arc<Image>,
     is_read: bool,
     origin: Triple,
     extent: Triple,
-    array: HostObject<'j>,
+    host: HostObject<'j>,
+    kind: i32,
     width: u32,
+    from: usize,
     size: usize,
 ) -> Result<()> {
     let region = Region { origin: origin.into(), extent: extent.into() };
-    Span::new(env, array, false, width, 0..size)?
+    Span::new(env, host, kind, width, from..from + size)?
         .lend(env, |host| image.transfer(direction(is_read), region, host))
 }
 
-#[native("CLImage")]
+#[native("ImageCommands")]
 fn enqueue_transfer<'j>(
     env: &mut JNIEnv<'j>,
     queue: Arc<Queue>,
@@ -74,14 +76,46 @@ fn enqueue_transfer<'j>(
     is_read: bool,
     origin: Triple,
     extent: Triple,
-    array: HostObject<'j>,
+    host: HostObject<'j>,
+    kind: i32,
     width: u32,
+    from: usize,
     size: usize,
     after: Events,
 ) -> Result<Arc<Event>> {
     let region = Region { origin: origin.into(), extent: extent.into() };
-    let loan = Span::new(env, array, false, width, 0..size)?.into_loan(env)?;
+    let loan = Span::new(env, host, kind, width, from..from + size)?.into_loan(env)?;
     queue.transfer_image(direction(is_read), image, region, loan, &after.0)
+}
+
+#[native("ImageCommands")]
+fn enqueue_image_copy(
+    queue: Arc<Queue>,
+    source: Arc<Image>,
+    from: Triple,
+    target: Arc<Image>,
+    to: Triple,
+    extent: Triple,
+    after: Events,
+) -> Result<Arc<Event>> {
+    let region = Region { origin: from.into(), extent: extent.into() };
+    queue.copy_image((source, region), (target, to.into()), &after.0)
+}
+
+#[native("ImageCommands")]
+fn enqueue_buffer_copy(
+    queue: Arc<Queue>,
+    is_to_buffer: bool,
+    image: Arc<Image>,
+    origin: Triple,
+    extent: Triple,
+    buffer: Arc<Buffer>,
+    offset: usize,
+    after: Events,
+) -> Result<Arc<Event>> {
+    let region = Region { origin: origin.into(), extent: extent.into() };
+    let toward = if is_to_buffer { Toward::Buffer } else { Toward::Image };
+    queue.copy_pixels(toward, (image, region), (&buffer, offset), &after.0)
 }
 
 #[native("CLSampler")]

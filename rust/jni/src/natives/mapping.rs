@@ -22,6 +22,11 @@ fn unmap(mapping: Arc<Mapping>) -> Result<()> {
     mapping.close()
 }
 
+#[native("CLMapping")]
+fn first_byte(mapping: Arc<Mapping>) -> Result<u64> {
+    Ok(mapping.start().expose_provenance() as u64)
+}
+
 #[native("CLPinnedMemory")]
 fn allocate(queue: Arc<Queue>, size: usize) -> Result<Arc<PinnedMemory>> {
     PinnedMemory::zeroed(&queue, size).map(Arc::new)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use clu_core::device::Device;
 use clu_core::kernel::Kernel;
-use clu_core::program::{BuildStatus, Cache, CacheMode, Program};
+use clu_core::program::{BuildStatus, Cache, CacheMode, ObjectCode, Program};
 use clu_jni_macros::{from_java, native, to_java};
 use jni::JNIEnv;
 
@@ -58,6 +58,11 @@ fn from_spirv(context: Arc<OpenContext>, module: Vec<u8>) -> Result<Arc<Program>
     Program::from_spirv(&context.context, module).map(Arc::new)
 }
 
+#[native("CLProgram")]
+fn from_parts(parts: Vec<Arc<ObjectCode>>) -> Result<Arc<Program>> {
+    Program::from_parts(parts).map(Arc::new)
+}
+
 /// Returns a kernel of the context's one build of the first of `sources`.
 #[native("CLProgram")]
 fn shared_kernel<'j>(
@@ -73,7 +78,7 @@ fn shared_kernel<'j>(
 }
 
 #[native("CLProgram")]
-fn compile<'j>(
+fn build_executable<'j>(
     env: &mut JNIEnv<'j>,
     program: Arc<Program>,
     options: String,
@@ -82,6 +87,17 @@ fn compile<'j>(
     cache: CacheSettings,
 ) -> Result<()> {
     program.build(&options, &devices, &mut sources.resources(env), &cache.into()).map(drop)
+}
+
+#[native("CLProgram")]
+fn compile_object_code<'j>(
+    env: &mut JNIEnv<'j>,
+    program: Arc<Program>,
+    options: String,
+    devices: Vec<Arc<Device>>,
+    sources: Sources<'j>,
+) -> Result<Arc<ObjectCode>> {
+    program.compile(&options, &devices, &mut sources.resources(env))
 }
 
 #[native("CLProgram")]

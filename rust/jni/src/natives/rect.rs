@@ -40,7 +40,7 @@ fn transfer<'j>(
     width: u32,
     size: usize,
 ) -> Result<()> {
-    Span::new(env, array, false, width, 0..size)?
+    Span::of_array(env, array, width, size)?
         .lend(env, |host| RectTransfer::from(boxes).run(&buffer, host))
 }
 
@@ -55,6 +55,6 @@ fn enqueue<'j>(
     size: usize,
     after: Events,
 ) -> Result<Arc<Event>> {
-    let loan = Span::new(env, array, false, width, 0..size)?.into_loan(env)?;
+    let loan = Span::of_array(env, array, width, size)?.into_loan(env)?;
     RectTransfer::from(boxes).submit(&queue, &buffer, loan, &after.0)
 }

@@ -88,6 +88,9 @@ quirks! {
     UnpaddedStructs = "unpadded-structs":
         "The driver may refuse the padding at the end of a struct that is passed by value, so CLU \
          then leaves it off.",
+    MixedSpirvVersions = "mixed-spirv-versions":
+        "The compiler picks a version of SPIR-V for each source, and the linker refuses a mix. So \
+         CLU adds a function to object code that makes it pick the later one.",
     EarlyDestructors = "early-destructors":
         "A released buffer's destructor runs while queued launches still use it, so CLU keeps \
          even a small one until they have ended.",
@@ -164,6 +167,7 @@ impl Quirks {
         } else if platform_name == "rusticl" {
             Self::of("Mesa", &[StrayOptionWords, UnpaddedStructs, EarlyFinish, UnsafeFolding])
                 .set(EarlyDestructors, true)
+                .set(MixedSpirvVersions, true)
                 .set(BoundedLoops, is_cpu)
                 .set(PrivateMemoryOnStack, is_cpu)
                 .set(NarrowGroupCount, is_cpu)

@@ -82,7 +82,8 @@ final class ArgumentAdvice {
   private static String advisePointer(CLParameter parameter, @Nullable Object value) {
     String wanted =
         parameter.elements == null ? "a CLBuffer" : "a CLBuffer of " + parameter.elements;
-    if (value instanceof CLBuffer<?> buffer && buffer.getType() == parameter.elements) {
+    if (value instanceof CLBuffer<?> buffer
+        && buffer.getType().asKernelsSeeIt() == parameter.elements) {
       return "its length must be a multiple of "
           + parameter.size / parameter.base.size
           + (parameter.lanes == 3 ? ", since a vector of three takes the room of four" : "");

@@ -141,7 +141,7 @@ enum ArgumentRule {
 
   private static boolean isVector(CLParameter parameter, Object value) {
     return parameter.elements != null
-        && value.getClass() == parameter.elements.arrayClass
+        && CLType.standsFor(value.getClass(), parameter.elements.arrayClass)
         && Array.getLength(value) == parameter.lanes;
   }
 
@@ -189,7 +189,7 @@ enum ArgumentRule {
 
   private static boolean suits(CLParameter parameter, CLBuffer<?> buffer) {
     CLType<?> type = buffer.getType();
-    if (type == parameter.elements && type != CLType.BYTE) {
+    if (type.asKernelsSeeIt() == parameter.elements && type != CLType.BYTE) {
       // Every number's size is a power of two.
       return ((buffer.getLength() * type.getSize()) & (parameter.size - 1)) == 0;
     }
@@ -200,7 +200,7 @@ enum ArgumentRule {
     if (parameter.elements == null) {
       return type.struct == null || parameter.takes(type.struct);
     }
-    return type == parameter.elements
+    return type.asKernelsSeeIt() == parameter.elements
         || type == CLType.BYTE
         || (type == CLType.INT && parameter.pointsToPixels());
   }

@@ -2,13 +2,12 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clu.internal.Arenas;
 import dev.clu.internal.Handle;
 import dev.clu.internal.HostSpan;
-import dev.clu.internal.NioView;
 import dev.clu.internal.Waits;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -27,15 +26,12 @@ public final class CLBuffer<A> implements AutoCloseable {
   /** The longest array that every JVM can allocate. */
   static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
 
-  /** Records are converted this many bytes at a time. */
-  private static final int RECORD_PART_SIZE = 4 << 20;
-
   final Handle handle;
   private final CLU clu;
   private final CLType<A> type;
   private final long length;
 
-  private CLBuffer(CLU clu, Handle handle, CLType<A> type, long length) {
+  CLBuffer(CLU clu, Handle handle, CLType<A> type, long length) {
     this.clu = clu;
     this.handle = handle;
     this.type = type;
@@ -74,6 +70,27 @@ public final class CLBuffer<A> implements AutoCloseable {
         new CLBuffer<>(home.getContext().owner, handle, CLType.BYTE, sizeOf(handle))) {
       return bytes.as(type);
     }
+  }
+
+  static <A> CLBuffer<A> over(CLCommandQueue home, ByteBuffer bytes, CLType<A> type) {
+    if (!bytes.isDirect() || bytes.isReadOnly()) {
+      throw new IllegalArgumentException(
+          "a buffer can lie only in direct memory that isn't read-only; createMem copies an array");
+    } else if (Arenas.canFree(bytes)) {
+      throw new IllegalArgumentException(
+          "this memory's arena could be closed while the device uses it; use Arena.ofAuto()");
+    }
+    HostSpan.Kind kind = HostSpan.Kind.DIRECT;
+    return over(home, new HostSpan(bytes.slice(), kind, 1, 0, bytes.remaining()), type);
+  }
+
+  static <A> CLBuffer<A> over(CLCommandQueue home, HostSpan host, CLType<A> type) {
+    long length = type.countIn(host.size());
+    int kind = host.kindCode();
+    long id =
+        Allocations.withRoom(
+            () -> createOverHost(home.handle, host.memory(), kind, host.from(), host.size()));
+    return new CLBuffer<>(home.getContext().owner, new Handle(id, CLBuffer.class), type, length);
   }
 
   /** Returns the CLU that made it, which may have been shut down since. */
@@ -120,7 +137,7 @@ public final class CLBuffer<A> implements AutoCloseable {
    * @throws IndexOutOfBoundsException if the elements are not all inside the buffer and the array
    */
   public void read(long offset, A array, int from, int count) {
-    transferArray(true, offset, array, from, count);
+    Transfers.array(true, this, offset, array, from, count);
   }
 
   /**
@@ -146,7 +163,7 @@ public final class CLBuffer<A> implements AutoCloseable {
    * @throws IndexOutOfBoundsException if the elements are not all inside the buffer
    */
   public void read(long offset, Buffer target) {
-    transferNio(true, offset, requireNonNull(target, "target"));
+    Transfers.nio(true, this, offset, requireNonNull(target, "target"));
   }
 
   /**
@@ -164,7 +181,7 @@ public final class CLBuffer<A> implements AutoCloseable {
    * @throws IndexOutOfBoundsException if the elements are not all inside the buffer and the array
    */
   public void write(long offset, A array, int from, int count) {
-    transferArray(false, offset, array, from, count);
+    Transfers.array(false, this, offset, array, from, count);
   }
 
   /** Copies a rectangle the other way, by the rules of {@link #read(CLRect, Object, CLRect)}. */
@@ -185,7 +202,7 @@ public final class CLBuffer<A> implements AutoCloseable {
    * @throws IndexOutOfBoundsException if the elements are not all inside the buffer
    */
   public void write(long offset, Buffer source) {
-    transferNio(false, offset, requireNonNull(source, "source"));
+    Transfers.nio(false, this, offset, requireNonNull(source, "source"));
   }
 
   /**
@@ -231,8 +248,7 @@ public final class CLBuffer<A> implements AutoCloseable {
    * @throws IndexOutOfBoundsException if the elements are not all inside the buffer
    */
   public CLBuffer<A> slice(long offset, long count) {
-    HostSpan.checkRange(offset, count, length, "a buffer");
-    long id = createSlice(handle, type.bytesIn(offset), type.bytesIn(count));
+    long id = createSlice(handle, firstByte(offset, count), type.bytesIn(count));
     return new CLBuffer<>(clu, new Handle(id, CLBuffer.class), type, count);
   }
 
@@ -243,20 +259,9 @@ public final class CLBuffer<A> implements AutoCloseable {
    */
   public <B> CLBuffer<B> as(CLType<B> other) {
     long size = type.bytesIn(length);
-    if (size % other.getSize() != 0) {
-      throw new IllegalArgumentException(
-          size
-              + " bytes are not a whole number of "
-              + other
-              + " elements of "
-              + other.getSize()
-              + " bytes");
-    }
+    long count = other.countIn(size);
     return new CLBuffer<>(
-        clu,
-        new Handle(createSlice(handle, 0, size), CLBuffer.class),
-        other,
-        size / other.getSize());
+        clu, new Handle(createSlice(handle, 0, size), CLBuffer.class), other, count);
   }
 
   /**
@@ -273,16 +278,13 @@ public final class CLBuffer<A> implements AutoCloseable {
    * Maps {@code count} elements into the host's memory, after all work queued on the buffer. Until
    * the mapping is closed, the buffer and its slices refuse other work.
    *
-   * @throws IllegalArgumentException if that is 2 GiB or more, which a {@code ByteBuffer} can't be
+   * @throws IllegalArgumentException if that is 2 GiB or more, which a {@code ByteBuffer} can't be;
+   *     {@link CLSegments#map} has no such limit
    * @throws IndexOutOfBoundsException if the elements are not all inside the buffer
    * @throws IllegalStateException if it is already mapped
    */
   public CLMapping map(long offset, long count, CLAccess access) {
-    HostSpan.checkRange(offset, count, length, "a buffer");
-    requireNonNull(access, "access");
-    return Waits.get(
-        () -> new CLMapping(handle, type.bytesIn(offset), type.bytesIn(count), access),
-        this::endOfHomeQueue);
+    return new CLMapping(this, offset, count, access);
   }
 
   /** Returns its {@code cl_mem}, for other bindings. Don't release it. An empty buffer has 0. */
@@ -299,6 +301,12 @@ public final class CLBuffer<A> implements AutoCloseable {
   @Override
   public String toString() {
     return "CLBuffer of " + length + " " + type;
+  }
+
+  /** Returns where {@code count} elements at {@code offset} start, after checking that they fit. */
+  long firstByte(long offset, long count) {
+    HostSpan.checkRange(offset, count, length, "a buffer");
+    return offset * type.getSize();
   }
 
   int wholeLength(A array) {
@@ -322,64 +330,6 @@ public final class CLBuffer<A> implements AutoCloseable {
     }
   }
 
-  private void transferArray(boolean isRead, long offset, A array, int from, int count) {
-    HostSpan span = type.spanOf(array, from, count);
-    HostSpan.checkRange(offset, count, length, "a buffer");
-    if (type.struct == null) {
-      transfer(isRead, offset, span);
-    } else {
-      transferRecords(isRead, offset, type.struct, (Object[]) array, from, count);
-    }
-  }
-
-  private void transferRecords(
-      boolean isRead, long offset, StructLayout struct, Object[] records, int from, int count) {
-    int size = struct.size();
-    int step = Math.min(count, RECORD_PART_SIZE / size);
-    ByteBuffer bytes = ByteBuffer.allocate(step * size).order(ByteOrder.nativeOrder());
-    int done = 0;
-    do {
-      int part = Math.min(step, count - done);
-      if (!isRead) {
-        struct.arrays.write(bytes, records, from + done, part);
-      }
-      HostSpan span = new HostSpan(bytes.array(), false, 0, (long) part * size);
-      move(isRead, (offset + done) * size, span, 1);
-      if (isRead) {
-        struct.arrays.read(bytes, records, from + done, part);
-      }
-      done += part;
-    } while (done < count);
-  }
-
-  private void transferNio(boolean isRead, long offset, Buffer buffer) {
-    NioView view = NioView.of(buffer, type.arrayClass, type, isRead);
-    HostSpan.checkRange(offset, view.length(), length, "a buffer");
-    HostSpan span = HostSpan.ofNio(view);
-    if (span != null) {
-      transfer(isRead, offset, span);
-    } else {
-      view.throughArrays(
-          isRead,
-          (at, part, count) -> transfer(isRead, offset + at, new HostSpan(part, false, 0, count)));
-    }
-  }
-
-  private void transfer(boolean isRead, long offset, HostSpan host) {
-    move(isRead, offset * type.getSize(), host, type.getSize());
-  }
-
-  /** Moves elements of {@code width} bytes, at the byte {@code start}. */
-  private void move(boolean isRead, long start, HostSpan host, int width) {
-    if (Waits.isVirtual()) {
-      Waits.call(() -> move(isRead, start, host, width), this::endOfHomeQueue);
-    } else {
-      long from = host.from() * width;
-      long size = host.count() * width;
-      transferBytes(handle, start, isRead, host.memory(), host.isDirect(), width, from, size);
-    }
-  }
-
   private void awaitQueuedWork() {
     Waits.call(() -> waitForQueuedWork(handle), this::endOfHomeQueue);
   }
@@ -397,21 +347,14 @@ public final class CLBuffer<A> implements AutoCloseable {
 
   private static native long createCopy(Handle queue, Object array, int width, long size);
 
+  private static native long createOverHost(
+      Handle queue, Object host, int kind, long from, long size);
+
   private static native long retain(Handle queue, long clMem);
 
   private static native long sizeOf(Handle buffer);
 
   private static native long createSlice(Handle buffer, long offset, long size);
-
-  private static native void transferBytes(
-      Handle buffer,
-      long offset,
-      boolean isRead,
-      Object host,
-      boolean isDirect,
-      int width,
-      long from,
-      long size);
 
   private static native void waitForQueuedWork(Handle buffer);
 

@@ -2,7 +2,6 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.clu.internal.Arenas;
 import dev.clu.internal.Handle;
 import dev.clu.internal.HostSpan;
 import dev.clu.internal.Log;
@@ -22,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The {@code Async} methods, markers and barriers check their arguments at once, with the
  * exceptions of their blocking forms. They start after the events in {@code after}, and return an
  * event for the caller to close. An array or NIO buffer is read or filled when its command runs, so
- * leave it alone until the event is done.
+ * leave it alone until the event is done. Records are converted then, on a thread of CLU's: their
+ * code must not call CLU, and an exception there fails the event.
  *
  * <p>Thread-safe. A CLU's default queue is borrowed, and ends with it. Any other is its creator's
  * to close. Use after that is an {@link IllegalStateException}.
@@ -106,7 +106,7 @@ public final class CLCommandQueue implements AutoCloseable {
   /**
    * Queues a copy of the whole buffer to {@code array}, which must be as long.
    *
-   * @throws IllegalArgumentException if the lengths differ, or the elements are records
+   * @throws IllegalArgumentException if the lengths differ
    */
   public <A> CLEvent readAsync(CLBuffer<A> buffer, A array, CLEvent... after) {
     return readAsync(buffer, 0, array, 0, buffer.wholeLength(array), after);
@@ -137,13 +137,13 @@ public final class CLCommandQueue implements AutoCloseable {
 
   /** Queues {@link CLImage#read(CLRect, Object)}. */
   public CLEvent readAsync(CLImage image, CLRect region, Object pixels, CLEvent... after) {
-    return image.transferAsync(handle, true, region, pixels, after);
+    return ImageCommands.enqueue(handle, true, image, region, pixels, after);
   }
 
   /**
    * Queues a copy of the whole buffer from {@code array}, which must be as long.
    *
-   * @throws IllegalArgumentException if the lengths differ, or the elements are records
+   * @throws IllegalArgumentException if the lengths differ
    */
   public <A> CLEvent writeAsync(CLBuffer<A> buffer, A array, CLEvent... after) {
     return writeAsync(buffer, 0, array, 0, buffer.wholeLength(array), after);
@@ -174,7 +174,7 @@ public final class CLCommandQueue implements AutoCloseable {
 
   /** Queues {@link CLImage#write(CLRect, Object)}. */
   public CLEvent writeAsync(CLImage image, CLRect region, Object pixels, CLEvent... after) {
-    return image.transferAsync(handle, false, region, pixels, after);
+    return ImageCommands.enqueue(handle, false, image, region, pixels, after);
   }
 
   /** Queues {@link CLBuffer#fill} for {@code count} elements from {@code offset}. */
@@ -198,6 +198,35 @@ public final class CLCommandQueue implements AutoCloseable {
   public <A> CLEvent copyAsync(
       CLBuffer<A> source, CLRect from, CLBuffer<A> target, CLRect to, CLEvent... after) {
     return Commands.copyRect(handle, source, from, target, to, after);
+  }
+
+  /**
+   * Queues a copy of the pixels of {@code from} to a region of the same size in {@code target}.
+   *
+   * @throws IllegalArgumentException if the regions overlap or differ in size, or the formats
+   *     differ
+   * @throws IndexOutOfBoundsException if either is not inside its image
+   */
+  public CLEvent copyAsync(
+      CLImage source, CLRect from, CLImage target, CLRect to, CLEvent... after) {
+    return ImageCommands.copy(handle, source, from, target, to, after);
+  }
+
+  /**
+   * Queues a copy of the pixels of {@code from}, row after row, to {@code target} at {@code
+   * offset}.
+   *
+   * @throws IndexOutOfBoundsException if they are not all inside the image and the buffer
+   */
+  public CLEvent copyAsync(
+      CLImage source, CLRect from, CLBuffer<?> target, long offset, CLEvent... after) {
+    return ImageCommands.copy(handle, true, source, from, target, offset, after);
+  }
+
+  /** Queues {@link #copyAsync(CLImage, CLRect, CLBuffer, long, CLEvent...)} the other way. */
+  public CLEvent copyAsync(
+      CLBuffer<?> source, long offset, CLImage target, CLRect to, CLEvent... after) {
+    return ImageCommands.copy(handle, false, target, to, source, offset, after);
   }
 
   /**
@@ -293,16 +322,7 @@ public final class CLCommandQueue implements AutoCloseable {
   private CLEvent transferNio(
       boolean isRead, CLBuffer<?> buffer, long offset, Buffer nio, CLEvent... after) {
     CLType<?> type = buffer.getType();
-    HostSpan host = HostSpan.ofNio(NioView.of(nio, type.arrayClass, type, isRead));
-    if (host == null) {
-      throw new IllegalArgumentException(
-          "this NIO buffer's elements need converting, which only blocking transfers do; use a"
-              + " direct one in the native order");
-    } else if (host.isDirect() && Arenas.canFree(nio)) {
-      throw new IllegalArgumentException(
-          "this NIO buffer's arena could be closed while the device uses it; use a blocking"
-              + " transfer, Arena.ofAuto() or createPinnedMemory");
-    }
+    HostSpan host = HostSpan.ofLastingNio(NioView.of(nio, type.arrayClass, type, isRead));
     return Commands.transfer(handle, isRead, buffer, offset, host, after);
   }
 

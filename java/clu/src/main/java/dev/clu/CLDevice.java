@@ -3,6 +3,8 @@ package dev.clu;
 import static java.util.Objects.requireNonNull;
 
 import dev.clu.internal.Handle;
+import dev.clu.internal.Log;
+import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
@@ -41,7 +43,13 @@ public final class CLDevice {
     /** Programs from SPIR-V. */
     SPIRV,
     /** Sub-groups, as OpenCL 2.1 has them. */
-    SUB_GROUPS
+    SUB_GROUPS,
+    /** Shared virtual memory of the {@linkplain CLSharedArena.Grain#COARSE coarse} grain. */
+    COARSE_SVM,
+    /** Shared virtual memory of the {@linkplain CLSharedArena.Grain#FINE fine} grain. */
+    FINE_SVM,
+    /** The same {@linkplain CLSharedArena.Grain#FINE_WITH_ATOMICS with atomics}. */
+    SVM_ATOMICS
   }
 
   private static final int MAX_COMPUTE_UNITS = 0x1002;
@@ -88,6 +96,18 @@ public final class CLDevice {
   static CLDevice chosen(@Nullable String selector) {
     Library.require();
     return byId(choose(selector));
+  }
+
+  static boolean exists() {
+    try {
+      chosen(null);
+      return true;
+    } catch (RuntimeException | LinkageError e) {
+      // A wrong setting must not pass for a machine with no driver.
+      Level level = e instanceof IllegalArgumentException ? Level.WARNING : Level.DEBUG;
+      Log.LOGGER.log(level, "OpenCL is not available", e);
+      return false;
+    }
   }
 
   static CLDevice at(int platformIndex, int deviceIndex) {

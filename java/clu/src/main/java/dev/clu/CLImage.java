@@ -3,14 +3,13 @@ package dev.clu;
 import static java.util.Objects.requireNonNull;
 
 import dev.clu.internal.Handle;
-import dev.clu.internal.PrimitiveArrays;
-import dev.clu.internal.Waits;
 import java.util.Arrays;
 import java.util.List;
 
 /**
  * An image in a device's memory. Reads and writes move pixels row after row, and block as a
- * buffer's do. They take an array of the channels' type, of bytes, or of ints for 4-byte pixels.
+ * buffer's do. They take an array of the channels' type, of bytes, or of ints for 4-byte pixels; or
+ * the {@code remaining()} elements of such an NIO buffer, whose position doesn't change.
  *
  * <p>Thread-safe. Its creator closes it, or else the garbage collector does; use after that is an
  * {@link IllegalStateException}.
@@ -131,7 +130,7 @@ public final class CLImage implements AutoCloseable {
       throw new IllegalArgumentException(this + " is larger than an array of " + type + " can be");
     }
     A pixels = type.newArray((int) length);
-    transfer(true, whole(), pixels);
+    ImageCommands.transfer(true, this, whole(), pixels);
     return pixels;
   }
 
@@ -142,7 +141,7 @@ public final class CLImage implements AutoCloseable {
    * @throws IndexOutOfBoundsException if the region is not inside the image
    */
   public void read(CLRect region, Object pixels) {
-    transfer(true, region, pixels);
+    ImageCommands.transfer(true, this, region, pixels);
   }
 
   /**
@@ -151,12 +150,12 @@ public final class CLImage implements AutoCloseable {
    * @throws IllegalArgumentException if {@code pixels} is not an array of the right type and length
    */
   public void write(Object pixels) {
-    transfer(false, whole(), pixels);
+    ImageCommands.transfer(false, this, whole(), pixels);
   }
 
   /** Replaces the pixels of {@code region}, by the rules of {@link #read(CLRect, Object)}. */
   public void write(CLRect region, Object pixels) {
-    transfer(false, region, pixels);
+    ImageCommands.transfer(false, this, region, pixels);
   }
 
   /** Returns its {@code cl_mem}, for other bindings. Don't release it. */
@@ -190,44 +189,6 @@ public final class CLImage implements AutoCloseable {
     return CLRect.of(width, height, depth);
   }
 
-  CLEvent transferAsync(
-      Handle queue, boolean isRead, CLRect region, Object pixels, CLEvent... after) {
-    return new CLEvent(
-        enqueueTransfer(
-            queue,
-            handle,
-            isRead,
-            requireNonNull(region, "region").origin(),
-            region.size(),
-            pixels,
-            elementSize(pixels),
-            PrimitiveArrays.sizeOf(pixels),
-            CLEvent.handles(after)));
-  }
-
-  private int elementSize(Object pixels) {
-    requireNonNull(pixels, "pixels");
-    Class<?> own = requireNonNull(CLType.holding(format.encoding().base)).arrayClass;
-    boolean isPacked =
-        pixels instanceof int[] && own == byte[].class && format.pixelSize() == Integer.BYTES;
-    if (!own.isInstance(pixels) && !(pixels instanceof byte[]) && !isPacked) {
-      throw new IllegalArgumentException(
-          this
-              + " takes a "
-              + own.getSimpleName()
-              + ", not a "
-              + pixels.getClass().getSimpleName());
-    }
-    return PrimitiveArrays.widthOf(pixels.getClass().getComponentType());
-  }
-
-  private void transfer(boolean isRead, CLRect region, Object pixels) {
-    CLRect.Triple origin = requireNonNull(region, "region").origin();
-    int width = elementSize(pixels);
-    long size = PrimitiveArrays.sizeOf(pixels);
-    Waits.call(() -> transferPixels(handle, isRead, origin, region.size(), pixels, width, size));
-  }
-
   private static native long createZeroed(
       Handle queue,
       int kind,
@@ -242,24 +203,4 @@ public final class CLImage implements AutoCloseable {
       Handle buffer, int channelOrder, int channelType, long pixelSize);
 
   private static native FormatCodes[] listFormats(Handle context, int kind, CLAccess access);
-
-  private static native void transferPixels(
-      Handle image,
-      boolean isRead,
-      CLRect.Triple origin,
-      CLRect.Triple extent,
-      Object array,
-      int width,
-      long size);
-
-  private static native long enqueueTransfer(
-      Handle queue,
-      Handle image,
-      boolean isRead,
-      CLRect.Triple origin,
-      CLRect.Triple extent,
-      Object array,
-      int width,
-      long size,
-      Handle[] after);
 }

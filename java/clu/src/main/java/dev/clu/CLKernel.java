@@ -9,6 +9,22 @@ import org.jspecify.annotations.Nullable;
 /**
  * A kernel function with arguments of its own, ready for {@link CLCommandQueue#launch}.
  *
+ * <p>Each argument must suit its parameter:
+ *
+ * <ul>
+ *   <li>An integer takes any boxed integer, {@code Character} or {@code Boolean} whose value fits.
+ *       At equal width the bits pass, so {@code -1} is a valid {@code uint}.
+ *   <li>{@code half}, {@code float} and {@code double} take a {@code Float} or a boxed integer;
+ *       only {@code double} takes a {@code Double}.
+ *   <li>A vector takes an array of its element type and length.
+ *   <li>A {@code global} or {@code constant} pointer takes a {@link CLBuffer} of its element type
+ *       that holds whole vectors, a byte buffer, or null.
+ *   <li>A {@code local} pointer takes a {@link CLLocal}.
+ *   <li>A struct takes a {@linkplain CLType#of record} of its layout or an array of its size, and a
+ *       pointer to one takes a buffer of such records or of any numbers.
+ *   <li>An image takes a {@link CLImage} of its kind, and a sampler a {@link CLSampler}.
+ * </ul>
+ *
  * <p>It keeps its buffer arguments from the garbage collector, but not from {@code close()}.
  * Threads that share a kernel should pass their arguments to {@code launch}, which is atomic.
  *

@@ -1,5 +1,7 @@
 package dev.clu;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.clu.internal.Handle;
 import dev.clu.internal.NativeMemory;
 import dev.clu.internal.Waits;
@@ -20,17 +22,35 @@ public final class CLMapping implements AutoCloseable {
   /** Null once closed, so that a closed mapping doesn't keep the memory. */
   private @Nullable NativeMemory memory;
 
-  CLMapping(Handle buffer, long offset, long size, CLAccess access) {
+  CLMapping(CLBuffer<?> buffer, long offset, long count, CLAccess access) {
+    buffer.firstByte(offset, count);
+    long size = buffer.getType().bytesIn(count);
     if (size > Integer.MAX_VALUE) {
       throw new IllegalArgumentException(
-          "a mapping may be " + Integer.MAX_VALUE + " bytes, not " + size + "; map it in parts");
+          "a mapping may be "
+              + Integer.MAX_VALUE
+              + " bytes, not "
+              + size
+              + "; map it in parts, or use CLSegments.map");
     }
     this.access = access;
-    memory =
-        new NativeMemory(
-            Allocations.withRoom(() -> open(buffer, offset, size, access)),
-            (int) size,
-            CLMapping.class);
+    memory = new NativeMemory(begin(buffer, offset, count, access), (int) size, CLMapping.class);
+  }
+
+  /** Maps elements of {@code buffer}, and returns the mapping's id. */
+  static long begin(CLBuffer<?> buffer, long offset, long count, CLAccess access) {
+    long start = buffer.firstByte(offset, count);
+    long size = buffer.getType().bytesIn(count);
+    requireNonNull(access, "access");
+    return Waits.get(
+        () -> Allocations.withRoom(() -> open(buffer.handle, start, size, access)),
+        buffer::endOfHomeQueue);
+  }
+
+  /** Writes a mapping back. Its memory stays valid for as long as its handle. */
+  static void end(Handle mapping) {
+    mapping.allowLeak();
+    Waits.call(() -> unmap(mapping));
   }
 
   /**
@@ -52,10 +72,8 @@ public final class CLMapping implements AutoCloseable {
   @Override
   public synchronized void close() {
     if (memory != null) {
-      Handle handle = memory.handle();
-      handle.allowLeak();
       try {
-        Waits.call(() -> unmap(handle));
+        end(memory.handle());
       } finally {
         memory = null;
       }
@@ -65,4 +83,6 @@ public final class CLMapping implements AutoCloseable {
   private static native long open(Handle buffer, long offset, long size, CLAccess access);
 
   private static native void unmap(Handle mapping);
+
+  static native long firstByte(Handle mapping);
 }

@@ -56,6 +56,25 @@ public final class CLProgram implements AutoCloseable {
     return new CLProgram(context, fromSpirv(context.handle, remaining(module)));
   }
 
+  /**
+   * Links object code and libraries into a program that is ready for {@link #createKernel}, on the
+   * devices that they all have code for. {@link #build(String, CLDevice...)} links it again, with
+   * options for the linker.
+   *
+   * @throws CLBuildException if a function is defined twice, or is called and defined nowhere
+   * @throws IllegalArgumentException if there are no parts, or they have no device in common
+   */
+  public static CLProgram link(CLObjectCode... parts) {
+    long id = fromParts(CLObjectCode.handles(parts));
+    CLProgram program = new CLProgram(parts[0].context, id);
+    try {
+      return program.build();
+    } catch (RuntimeException e) {
+      program.close();
+      throw e;
+    }
+  }
+
   /** Returns a kernel of the context's one build of {@code source}. */
   static CLKernel kernelOf(CLContext context, CLSource source, String name) {
     requireNonNull(name, "kernelName");
@@ -83,9 +102,29 @@ public final class CLProgram implements AutoCloseable {
    * @throws CLBuildException if it doesn't compile
    */
   public CLProgram build(@Nullable String options, CLDevice @Nullable ... devices) {
-    Handle[] chosen = CLDevice.handles(devices == null ? List.of() : Arrays.asList(devices));
-    compile(handle, options == null ? "" : options, chosen, sources, CacheSettings.current());
+    Handle[] chosen = handlesOf(devices);
+    buildExecutable(
+        handle, options == null ? "" : options, chosen, sources, CacheSettings.current());
     return this;
+  }
+
+  /** Does {@link #compile(String, CLDevice...)} for all of its devices, with no options. */
+  public CLObjectCode compile() {
+    return compile("");
+  }
+
+  /**
+   * Compiles it for a later {@link #link}, so it may call functions that it doesn't define. A
+   * program of what {@link CLObjectCode#getBinary} gave returns that code. Its latest build stays
+   * as it is.
+   *
+   * @param options as for {@link #build(String, CLDevice...)}, and so are the devices
+   * @throws CLBuildException if it doesn't compile
+   * @throws UnsupportedOperationException if a device has no linker
+   */
+  public CLObjectCode compile(@Nullable String options, CLDevice @Nullable ... devices) {
+    String text = options == null ? "" : options;
+    return new CLObjectCode(context, compileObjectCode(handle, text, handlesOf(devices), sources));
   }
 
   /**
@@ -217,6 +256,10 @@ public final class CLProgram implements AutoCloseable {
     return "CLProgram" + Arrays.toString(sources);
   }
 
+  private static Handle[] handlesOf(CLDevice @Nullable [] devices) {
+    return CLDevice.handles(devices == null ? List.of() : Arrays.asList(devices));
+  }
+
   private static byte[] remaining(ByteBuffer buffer) {
     byte[] bytes = new byte[buffer.remaining()];
     buffer.duplicate().get(bytes);
@@ -229,10 +272,15 @@ public final class CLProgram implements AutoCloseable {
 
   private static native long fromSpirv(Handle context, byte[] module);
 
+  private static native long fromParts(Handle[] parts);
+
+  private static native long compileObjectCode(
+      Handle program, String options, Handle[] devices, CLSource[] sources);
+
   private static native long sharedKernel(
       Handle context, CLSource[] sources, String name, CacheSettings cache);
 
-  private static native void compile(
+  private static native void buildExecutable(
       Handle program, String options, Handle[] devices, CLSource[] sources, CacheSettings cache);
 
   private static native long[] devices(Handle program);

@@ -3,6 +3,7 @@ package dev.clu;
 import dev.clu.internal.BaseType;
 import dev.clu.internal.HostSpan;
 import dev.clu.internal.PrimitiveArrays;
+import dev.clu.internal.RecordCopier;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -23,6 +24,12 @@ public final class CLType<A> {
 
   /** {@code short} and {@code ushort}. */
   public static final CLType<short[]> SHORT = new CLType<>("SHORT", short[].class, 2);
+
+  /**
+   * {@code ushort} and {@code short}, held in Java's chars. OpenCL's {@code char} is a {@link
+   * #BYTE}.
+   */
+  public static final CLType<char[]> CHAR = new CLType<>("CHAR", char[].class, 2);
 
   /** {@code int} and {@code uint}; also {@code char4} and {@code uchar4} pixels. */
   public static final CLType<int[]> INT = new CLType<>("INT", int[].class, 4);
@@ -99,6 +106,16 @@ public final class CLType<A> {
     };
   }
 
+  /** Returns whether {@code given} is the array class {@code wanted}, or holds the same bits. */
+  static boolean standsFor(Class<?> given, Class<?> wanted) {
+    return given == wanted || (given == char[].class && wanted == short[].class);
+  }
+
+  /** Returns the type that {@link #holding} gives for its numbers. */
+  CLType<?> asKernelsSeeIt() {
+    return arrayClass == char[].class ? SHORT : this;
+  }
+
   /** Returns the class of the Java arrays that hold such elements. */
   public Class<A> getArrayClass() {
     return arrayClass;
@@ -127,6 +144,15 @@ public final class CLType<A> {
     return count * size;
   }
 
+  long countIn(long bytes) {
+    if (bytes % size != 0) {
+      throw new IllegalArgumentException(
+          "%s bytes are not a whole number of %s elements of %s bytes"
+              .formatted(bytes, this, size));
+    }
+    return bytes / size;
+  }
+
   A newArray(int length) {
     return arrayClass.cast(Array.newInstance(arrayClass.getComponentType(), length));
   }
@@ -143,8 +169,13 @@ public final class CLType<A> {
 
   /** Returns {@code count} elements of {@code array}, after checking its type and its length. */
   HostSpan spanOf(A array, int from, int count) {
-    lengthOf(Objects.requireNonNull(array, "array"));
-    return HostSpan.ofArray(array, from, count);
+    int length = lengthOf(Objects.requireNonNull(array, "array"));
+    if (struct == null) {
+      return HostSpan.ofArray(array, from, count);
+    }
+    HostSpan.checkRange(from, count, length, "an array");
+    RecordCopier copier = new RecordCopier(struct.arrays, size, (Object[]) array, from, count);
+    return HostSpan.ofCopier(copier, bytesIn(count));
   }
 
   @Override

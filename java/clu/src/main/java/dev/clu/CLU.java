@@ -2,9 +2,7 @@ package dev.clu;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.clu.internal.Log;
 import dev.clu.internal.Settings;
-import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
@@ -107,15 +105,7 @@ public final class CLU implements AutoCloseable {
 
   /** Returns whether there is a device that can run kernels. It never throws. */
   public static boolean isAvailable() {
-    try {
-      CLDevice.chosen(null);
-      return true;
-    } catch (RuntimeException | LinkageError e) {
-      // A wrong setting must not pass for a machine with no driver.
-      Level level = e instanceof IllegalArgumentException ? Level.WARNING : Level.DEBUG;
-      Log.LOGGER.log(level, "OpenCL is not available", e);
-      return false;
-    }
+    return CLDevice.exists();
   }
 
   /** Returns the default queue's device. */
@@ -258,6 +248,11 @@ public final class CLU implements AutoCloseable {
     return CLBuffer.copyOf(getCommandQueue(), CLType.SHORT, array);
   }
 
+  /** Returns a new buffer with a copy of {@code array}, which kernels see as {@code ushort}. */
+  public CLBuffer<char[]> createMem(char[] array) {
+    return CLBuffer.copyOf(getCommandQueue(), CLType.CHAR, array);
+  }
+
   /** Returns a new buffer with a copy of {@code array}. */
   public CLBuffer<int[]> createMem(int[] array) {
     return CLBuffer.copyOf(getCommandQueue(), CLType.INT, array);
@@ -310,6 +305,17 @@ public final class CLU implements AutoCloseable {
    */
   public <A> CLBuffer<A> wrapMem(long clMem, CLType<A> type) {
     return CLBuffer.wrap(getCommandQueue(), clMem, requireNonNull(type, "type"));
+  }
+
+  /**
+   * Returns a buffer that lies in the {@code remaining()} bytes of a direct buffer. A CPU works on
+   * them in place. Other devices may keep a copy, so touch them only while the buffer is mapped.
+   *
+   * @throws IllegalArgumentException if they don't start at a multiple of 128, are read-only, or
+   *     are of an {@code Arena} that can be closed
+   */
+  public <A> CLBuffer<A> wrapMem(ByteBuffer bytes, CLType<A> type) {
+    return CLBuffer.over(getCommandQueue(), bytes, requireNonNull(type, "type"));
   }
 
   /**
@@ -387,21 +393,8 @@ public final class CLU implements AutoCloseable {
   }
 
   /**
-   * Sets all of a kernel's arguments. All are checked against its signature before any is set.
-   *
-   * <ul>
-   *   <li>An integer takes any boxed integer, {@code Character} or {@code Boolean} whose value
-   *       fits. At equal width the bits pass, so {@code -1} is a valid {@code uint}.
-   *   <li>{@code half}, {@code float} and {@code double} take a {@code Float} or a boxed integer;
-   *       only {@code double} takes a {@code Double}.
-   *   <li>A vector takes an array of its element type and length.
-   *   <li>A {@code global} or {@code constant} pointer takes a {@link CLBuffer} of its element type
-   *       that holds whole vectors, a byte buffer, or null.
-   *   <li>A {@code local} pointer takes a {@link CLLocal}.
-   *   <li>A struct takes a {@linkplain CLType#of record} of its layout or an array of its size, and
-   *       a pointer to one takes a buffer of such records or of any numbers.
-   *   <li>An image takes a {@link CLImage} of its kind, and a sampler a {@link CLSampler}.
-   * </ul>
+   * Sets all of a kernel's arguments, by the {@linkplain CLKernel rules for each kind of
+   * parameter}. All are checked against its signature before any is set.
    *
    * @param args one for each parameter; a null array is one null argument
    * @throws IllegalArgumentException if the count or a value is wrong; the message says how to fix

@@ -35,28 +35,23 @@ final class Commands {
       long offset,
       HostSpan host,
       CLEvent... after) {
-    if (buffer.getType().struct != null) {
-      throw new IllegalArgumentException(
-          "records move only in blocking reads and writes; use buffer.as(CLType.BYTE) here");
-    }
-    int width = buffer.getType().getSize();
     return new CLEvent(
         enqueueTransfer(
             queue,
             buffer.handle,
-            firstByte(buffer, offset, host.count()),
+            buffer.firstByte(offset, host.size() / buffer.getType().getSize()),
             isRead,
             host.memory(),
-            host.isDirect(),
-            width,
-            host.from() * width,
-            host.count() * width,
+            host.kindCode(),
+            host.width(),
+            host.from(),
+            host.size(),
             CLEvent.handles(after)));
   }
 
   static <A> CLEvent fill(
       Handle queue, CLBuffer<A> buffer, long offset, long count, A pattern, CLEvent... after) {
-    long start = firstByte(buffer, offset, count);
+    long start = buffer.firstByte(offset, count);
     byte[] bytes = buffer.getType().encode(requireNonNull(pattern, "pattern"));
     long size = buffer.getType().bytesIn(count);
     return new CLEvent(
@@ -76,9 +71,9 @@ final class Commands {
         enqueueCopy(
             queue,
             source.handle,
-            firstByte(source, from, count),
+            source.firstByte(from, count),
             target.handle,
-            firstByte(target, to, count),
+            target.firstByte(to, count),
             count * width,
             CLEvent.handles(after)));
   }
@@ -110,12 +105,6 @@ final class Commands {
     return new CLEvent(enqueueMigration(queue, buffer.handle, CLEvent.handles(after)));
   }
 
-  /** Returns where {@code count} elements at {@code offset} start, after checking that they fit. */
-  private static long firstByte(CLBuffer<?> buffer, long offset, long count) {
-    HostSpan.checkRange(offset, count, buffer.getLength(), "a buffer");
-    return buffer.getType().bytesIn(offset);
-  }
-
   private static int commonWidth(CLBuffer<?> source, CLBuffer<?> target) {
     if (!source.getType().equals(target.getType())) {
       throw new IllegalArgumentException(
@@ -134,7 +123,7 @@ final class Commands {
       long offset,
       boolean isRead,
       Object host,
-      boolean isDirect,
+      int kind,
       int width,
       long from,
       long size,

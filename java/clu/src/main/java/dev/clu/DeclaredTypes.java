@@ -34,7 +34,8 @@ final class DeclaredTypes {
           case INTEGER -> suitsInteger(parameter, type);
           case FLOAT, HALF -> type == float.class;
           case DOUBLE -> type == double.class || type == float.class;
-          case VECTOR -> parameter.elements != null && type == parameter.elements.arrayClass;
+          case VECTOR ->
+              parameter.elements != null && CLType.standsFor(type, parameter.elements.arrayClass);
           case STRUCT -> type.isArray() && PrimitiveArrays.widthOf(type.getComponentType()) > 0;
           case POINTER -> type == CLBuffer.class && suitsPointer(parameter, element);
           case LOCAL -> type == CLLocal.class;
@@ -77,7 +78,7 @@ final class DeclaredTypes {
     } else if (type == float.class || type == double.class) {
       return false;
     }
-    int width = type == char.class ? Character.BYTES : PrimitiveArrays.widthOf(type);
+    int width = PrimitiveArrays.widthOf(type);
     return width > 0 && (width <= parameter.size || parameter.base.min == 0);
   }
 
@@ -86,6 +87,7 @@ final class DeclaredTypes {
         || element == byte.class
         || parameter.elements == null
         || element == parameter.elements.arrayClass.getComponentType()
+        || (element == char.class && parameter.elements.equals(CLType.SHORT))
         || (element == int.class && parameter.pointsToPixels());
   }
 

@@ -86,7 +86,7 @@ final class StructLayout implements Layout.Struct {
                   : " is annotated, so it must be an array"));
     }
     Class<?> type = isArray ? component.getType().getComponentType() : component.getType();
-    int width = PrimitiveArrays.widthOf(type);
+    int width = type == char.class ? 0 : PrimitiveArrays.widthOf(type);
     if (width == 0 && !type.isRecord()) {
       throw new IllegalArgumentException(
           name

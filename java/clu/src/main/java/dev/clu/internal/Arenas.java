@@ -6,7 +6,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * Recognises NIO buffers over the memory of an {@code Arena} that can be closed.
+ * Recognises the memory of an {@code Arena} that can be closed.
  *
  * <p>The JDK offers no way to ask a scope whether it can be closed. So the classes of the scopes
  * that can't are learned from samples, and any other is taken to be closeable. The calls are
@@ -23,11 +23,18 @@ public final class Arenas {
   /** Returns whether closing an arena could free {@code buffer}, however reachable that is. */
   public static boolean canFree(Buffer buffer) {
     try {
-      return EXIST && !LASTING_SCOPES.contains(scopeOf(buffer).getClass());
+      return EXIST && canClose(scopeOf(buffer));
     } catch (ReflectiveOperationException e) {
       Log.LOGGER.log(System.Logger.Level.DEBUG, "can't ask for an NIO buffer's arena", e);
       return true;
     }
+  }
+
+  /**
+   * Returns whether {@code scope}, a {@code MemorySegment.Scope}, may be one that can be closed.
+   */
+  public static boolean canClose(Object scope) {
+    return !LASTING_SCOPES.contains(scope.getClass());
   }
 
   private static Set<Class<?>> lastingScopes() {

@@ -29,36 +29,45 @@ public record NioView(Buffer slice, Class<?> arrayClass, ByteOrder order, Bulk g
    * @param arrayClass the array that holds elements of that type
    */
   public static NioView of(Buffer buffer, Class<?> arrayClass, Object type, boolean isRead) {
-    if (buffer.isReadOnly() && isRead) {
-      throw new IllegalArgumentException("can't read into a read-only NIO buffer");
-    }
-    Buffer slice = buffer.slice();
-    NioView view = slice instanceof CharBuffer ? null : of(slice);
-    if (view == null || view.arrayClass != arrayClass) {
-      String given = view == null ? "char" : view.arrayClass.getComponentType().getName();
+    NioView view = of(buffer, isRead);
+    if (view.arrayClass != arrayClass) {
+      String given = view.arrayClass.getComponentType().getName();
       throw new IllegalArgumentException(
           "the buffer holds "
               + type
               + " elements, but the NIO buffer holds "
               + given
               + "; "
-              + advice(slice, arrayClass));
+              + advice(buffer, arrayClass));
     }
     return view;
   }
 
-  private static String advice(Buffer given, Class<?> arrayClass) {
+  /** Returns a view of {@code buffer}, which must be writable if it is to be read into. */
+  public static NioView of(Buffer buffer, boolean isRead) {
+    if (buffer.isReadOnly() && isRead) {
+      throw new IllegalArgumentException("can't read into a read-only NIO buffer");
+    }
+    return ofSlice(buffer.slice());
+  }
+
+  /** Returns {@code FloatBuffer} for {@code float[]}, and so on. */
+  public static String nameOf(Class<?> arrayClass) {
     String element = arrayClass.getComponentType().getSimpleName();
+    return Character.toUpperCase(element.charAt(0)) + element.substring(1) + "Buffer";
+  }
+
+  private static String advice(Buffer given, Class<?> arrayClass) {
     if (!arrayClass.getComponentType().isPrimitive()) {
       return "pass an array of records, or move bytes with buffer.as(CLType.BYTE)";
     }
-    String wanted = Character.toUpperCase(element.charAt(0)) + element.substring(1) + "Buffer";
+    String wanted = nameOf(arrayClass);
     return given instanceof ByteBuffer
         ? "pass its as" + wanted + "() view, or move bytes with buffer.as(CLType.BYTE)"
-        : "pass " + (element.equals("int") ? "an " : "a ") + wanted;
+        : "pass " + (arrayClass == int[].class ? "an " : "a ") + wanted;
   }
 
-  private static NioView of(Buffer slice) {
+  private static NioView ofSlice(Buffer slice) {
     if (slice instanceof FloatBuffer b) {
       return new NioView(
           b,
@@ -94,6 +103,13 @@ public record NioView(Buffer slice, Class<?> arrayClass, ByteOrder order, Bulk g
           b.order(),
           (at, a, n) -> b.get(at, (short[]) a, 0, n),
           (at, a, n) -> b.put(at, (short[]) a, 0, n));
+    } else if (slice instanceof CharBuffer b) {
+      return new NioView(
+          b,
+          char[].class,
+          b.order(),
+          (at, a, n) -> b.get(at, (char[]) a, 0, n),
+          (at, a, n) -> b.put(at, (char[]) a, 0, n));
     }
     ByteBuffer b = (ByteBuffer) slice;
     return new NioView(
@@ -121,10 +137,15 @@ public record NioView(Buffer slice, Class<?> arrayClass, ByteOrder order, Bulk g
    * Has {@code device} fill or drain arrays that NIO converts, for memory it can't use directly.
    */
   public void throughArrays(boolean isRead, Bulk device) {
-    Object part = newArray(Math.min(length(), PART_LENGTH));
+    throughArrays(isRead, PART_LENGTH, device);
+  }
+
+  /** Does the same with arrays of at most {@code partLength} elements. */
+  public void throughArrays(boolean isRead, int partLength, Bulk device) {
+    Object part = newArray(Math.min(length(), partLength));
     int at = 0;
     do {
-      int count = Math.min(length() - at, PART_LENGTH);
+      int count = Math.min(length() - at, partLength);
       (isRead ? device : get).move(at, part, count);
       (isRead ? put : device).move(at, part, count);
       at += count;

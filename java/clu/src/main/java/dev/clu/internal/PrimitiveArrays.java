@@ -3,7 +3,7 @@ package dev.clu.internal;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 
-/** Treats the six kinds of arrays of numbers alike. */
+/** Treats the seven kinds of arrays of numbers alike. */
 public final class PrimitiveArrays {
   private PrimitiveArrays() {}
 
@@ -19,8 +19,10 @@ public final class PrimitiveArrays {
       return Integer.BYTES;
     } else if (type == double.class || type == long.class) {
       return Long.BYTES;
+    } else if (type == short.class || type == char.class) {
+      return Short.BYTES;
     }
-    return type == short.class ? Short.BYTES : type == byte.class ? Byte.BYTES : 0;
+    return type == byte.class ? Byte.BYTES : 0;
   }
 
   /** Writes {@code array} at the position of {@code bytes}, in its order. */
@@ -35,6 +37,8 @@ public final class PrimitiveArrays {
       bytes.asLongBuffer().put(longs);
     } else if (array instanceof short[] shorts) {
       bytes.asShortBuffer().put(shorts);
+    } else if (array instanceof char[] chars) {
+      bytes.asCharBuffer().put(chars);
     } else {
       bytes.put((byte[]) array);
     }
@@ -52,6 +56,8 @@ public final class PrimitiveArrays {
       bytes.asLongBuffer().get(longs);
     } else if (array instanceof short[] shorts) {
       bytes.asShortBuffer().get(shorts);
+    } else if (array instanceof char[] chars) {
+      bytes.asCharBuffer().get(chars);
     } else {
       bytes.get((byte[]) array);
     }

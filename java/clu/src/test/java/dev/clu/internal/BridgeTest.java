@@ -42,8 +42,8 @@ class BridgeTest {
       readClassFiles(jar == null ? root : jar.getPath("/"));
     }
     for (String name : CLASS_FILES.keySet()) {
-      // The classes for pictures need java.desktop, and have nothing to do with the native library.
-      if (!name.contains("Picture")) {
+      // These need java.desktop or Java 22, and have nothing to do with the native library.
+      if (!name.contains("Picture") && !name.contains("CLSegments")) {
         describe(name, Class.forName(name.replace('/', '.'), false, Handle.class.getClassLoader()));
       }
     }
