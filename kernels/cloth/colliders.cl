@@ -4,7 +4,7 @@
 
 #include "real.cl"
 
-// The record in Obstacles.java. What a kind doesn't use is zero.
+// PackedSolid.java. What a kind doesn't use is zero.
 typedef struct {
   float origin[3];  // a centre, a capsule's first end, a point of a plane, or a field's first point
   float margin;     // how far particles stay from the core: any radius, and both thicknesses

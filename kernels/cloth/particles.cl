@@ -22,10 +22,14 @@ static inline float3 velocity_at(global const float* state, int place, Layout la
   return position_at(state, place + 3 * layout.pitch, layout);
 }
 
+static inline void set_position(global float* state, int place, Layout layout, float3 position) {
+  state[place] = position.x;
+  state[place + layout.pitch] = position.y;
+  state[place + 2 * layout.pitch] = position.z;
+}
+
 static inline void set_velocity(global float* state, int place, Layout layout, float3 velocity) {
-  state[place + 3 * layout.pitch] = velocity.x;
-  state[place + 4 * layout.pitch] = velocity.y;
-  state[place + 5 * layout.pitch] = velocity.z;
+  set_position(state, place + 3 * layout.pitch, layout, velocity);
 }
 
 // The vector from p to a neighbour in a grid, or zero if the neighbour has been torn away. A

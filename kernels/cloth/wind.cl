@@ -23,12 +23,12 @@ static inline float3 air_velocity(float3 mean, float gusts, float3 p, float seco
 }
 
 // `exposure` is the air's density times the time to cover, over twice the cloth's density.
-// Range: at least (particles).
+// Range: at least (count).
 kernel void apply_wind(global float* state, Layout layout, global const int* fans,
-                       float torn_length, float3 mean, float gusts, float drag, float lift,
-                       float exposure, float seconds) {
-  const int particle = get_global_id(0);
-  if (particle >= particle_count(layout)) return;
+                       float torn_length, int first, int count, float3 mean, float gusts,
+                       float drag, float lift, float exposure, float seconds) {
+  if (get_global_id(0) >= count) return;
+  const int particle = first + get_global_id(0);
   const int place = place_of(particle, layout);
   const float3 air = air_velocity(mean, gusts, position_at(state, place, layout), seconds);
   const float3 through_air = velocity_at(state, place, layout) - air;

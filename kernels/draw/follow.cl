@@ -3,7 +3,8 @@
 // The surface need not match the particles. Coarse cloth is subdivided, because light is computed
 // at the points and a work-item draws a whole triangle; a very fine sheet is thinned.
 //
-// `to_stage` takes a position p to the stage, as (p - xyz) w.
+// `to_stage` takes a position p to the stage, as (p - xyz) w. `first` is where one cloth's points,
+// or its triangles, start among those of all.
 #include "../cloth/particles.cl"
 
 // Ambient occlusion samples the sheet at this many distances. The first is this fraction of the
@@ -14,9 +15,17 @@
 constant int2 COMPASS[] = {(int2)(3, 0),  (int2)(2, 2),   (int2)(0, 3),  (int2)(-2, 2),
                            (int2)(-3, 0), (int2)(-2, -2), (int2)(0, -3), (int2)(2, -2)};
 
+// Copies positions from the library's form to that of particles.cl. Range: at least (particles).
+kernel void unpack_positions(global const float* positions, Layout layout, global float* state) {
+  const int particle = get_global_id(0);
+  if (particle >= particle_count(layout)) return;
+  set_position(state, place_of(particle, layout), layout, vload3(particle, positions));
+}
+
 // The points of a sheet are a grid of `size`. Range: at least `size`.
 kernel void follow_sheet(global const float* state, Layout layout, float4 to_stage, int2 size,
-                         global float3* points) {
+                         int first, global float3* points) {
+  points += first;
   const int2 point = (int2)(get_global_id(0), get_global_id(1));
   if (point.x >= size.x || point.y >= size.y) return;
 
@@ -65,7 +74,8 @@ static float2 visible_sky(global const float3* points, int2 size, int2 place, fl
 // `smoothing` is how many points lie between two particles; normals span that far. `torn_cell` is
 // the distance between two neighbouring points at which the cloth tears. Range: at least `size`.
 kernel void shape_sheet(global const float3* points, int2 size, int smoothing, float torn_cell,
-                        global float3* normals, global float2* sky_visibility) {
+                        int first, global float3* normals, global float2* sky_visibility) {
+  points += first, normals += first, sky_visibility += first;
   const int2 place = (int2)(get_global_id(0), get_global_id(1));
   if (place.x >= size.x || place.y >= size.y) return;
 
@@ -85,7 +95,8 @@ kernel void shape_sheet(global const float3* points, int2 size, int smoothing, f
 kernel void follow_mesh(global const float* state, Layout layout, float4 to_stage,
                         global const int* fans, float torn_length, int count,
                         global const int* particles, global const float* weights,
-                        global float3* points, global float3* normals) {
+                        int first, global float3* points, global float3* normals) {
+  points += first, normals += first;
   const int point = get_global_id(0);
   if (point >= count) return;
   float3 position = 0.0f, normal = 0.0f;
@@ -100,17 +111,19 @@ kernel void follow_mesh(global const float* state, Layout layout, float4 to_stag
 
 // Gives each of the cloth's triangles the strain of its most stretched edge. In a sheet the edge
 // opposite the first corner is a diagonal, which stretches freely. `rest_scale` takes `rest` to the
-// stage. Range: at least (count).
+// stage. The result is a share of `full_strain`, and only in cloth that `tears` may it pass 1.
+// Range: at least (count).
 kernel void measure_strain(global const float3* points, global const float* rest, float rest_scale,
-                           global const int* corners, int count, int is_sheet,
-                           global float* strains) {
-  const int triangle = get_global_id(0);
-  if (triangle >= count) return;
+                           global const int* corners, int first, int count, int is_sheet,
+                           float full_strain, int tears, global float* strains) {
+  if (get_global_id(0) >= count) return;
+  const int triangle = first + get_global_id(0);
   float greatest = 0.0f;
   for (int k = 0; k < 3; k += 1 + is_sheet) {
     const int from = corners[3 * triangle + k], to = corners[3 * triangle + (k + 1) % 3];
     const float3 now = points[to] - points[from], then = vload3(to, rest) - vload3(from, rest);
     greatest = fmax(greatest, inner(now, now) / inner(then, then));
   }
-  strains[triangle] = sqrt(greatest) / rest_scale - 1.0f;
+  const float share = (sqrt(greatest) / rest_scale - 1.0f) / full_strain;
+  strains[triangle] = tears || share < 1.0f ? share : 1.0f;
 }

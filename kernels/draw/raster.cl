@@ -50,10 +50,10 @@ static inline int samples_before(float coordinate, int count) {
 // `torn_strain` are left out as holes.
 // Range: at least (count).
 kernel void rasterise(global const float3* projected, global const int* all_corners, int count,
-                      global const float* strains, int tearable, float torn_strain, int width,
+                      global const float* strains, int tearable, int width,
                       int height, global int* depths, global int* triangle_ids) {
   const int triangle = get_global_id(0);
-  if (triangle >= count || (triangle < tearable && strains[triangle] > torn_strain)) return;
+  if (triangle >= count || (triangle < tearable && strains[triangle] > 1.0f)) return;
   const int3 corners = triangle_corners(all_corners, triangle);
   const float3 a = projected[corners.x], b = projected[corners.y], c = projected[corners.z];
   // Written so that a NaN fails too.

@@ -12,9 +12,8 @@
 
 // The record in Renderer.java.
 typedef struct {
-  float dye[3];        // the cloth's colour; negative for the tartan
-  float full_strain;   // if not zero, the cloth shows its strain, and is red from this on
-  int cloth_triangles; // those after them are the colliders'
+  int shows_strain;
+  int cloth_triangles;  // those after them are the colliders'
 } Appearance;
 
 // Blue at no strain, through yellow to red.
@@ -25,16 +24,15 @@ static inline float3 strain_colour(float share) {
          (taut - half_way) * saturate(2.0f * share - 1.0f);
 }
 
-// The first two coordinates of `rest` are the pattern's.
-static inline float3 cloth_colour(const Appearance* appearance, global const float* rest,
+// The first two coordinates of `rest` are the pattern's. `dye` is negative for the tartan.
+static inline float3 cloth_colour(float3 dye, global const float* rest,
                                   int3 corners, const Weights* w, float3 weights) {
   const int3 at = 3 * corners;
   const float3 u = (float3)(rest[at.x], rest[at.y], rest[at.z]);
   const float3 v = (float3)(rest[at.x + 1], rest[at.y + 1], rest[at.z + 1]);
   const float2 extent = (fabs((float2)(weigh(w->per_x, u), weigh(w->per_x, v))) +
                          fabs((float2)(weigh(w->per_y, u), weigh(w->per_y, v)))) / fabs(w->area);
-  return twill((float3)(appearance->dye[0], appearance->dye[1], appearance->dye[2]),
-               (float2)(weigh(weights, u), weigh(weights, v)), extent, w->area < 0.0f);
+  return twill(dye, (float2)(weigh(weights, u), weigh(weights, v)), extent, w->area < 0.0f);
 }
 
 static inline float3 shade_floor(const Stage* stage, global const float4* floor_shade, float2 xz) {
@@ -61,7 +59,8 @@ static inline int encode(float3 colour, int x, int y) {
 // ray_per_x + y ray_per_y. The floor is set back as the colliders are. Range: at least `size`.
 kernel void shade(Stage stage, Appearance appearance, global const float4* floor_shade,
                   global const float3* projected, global const int* corners,
-                  global const float* rest, global const float* strains, global const float4* light,
+                  global const float* rest, global const float* dyes,
+                  global const float* strains, global const float4* light,
                   global const int* depths, global const int* triangle_ids, float depth_bias,
                   float3 eye, float3 first_ray, float3 ray_per_x, float3 ray_per_y, int2 size,
                   int samples, global int* pixels) {
@@ -83,9 +82,9 @@ kernel void shade(Stage stage, Appearance appearance, global const float4* floor
             light[face.x] * weights.x + light[face.y] * weights.y + light[face.z] * weights.z;
         float3 colour = COLLIDER_COLOUR;
         if (triangle < appearance.cloth_triangles) {
-          colour = appearance.full_strain != 0.0f
-                       ? strain_colour(strains[triangle] / appearance.full_strain)
-                       : cloth_colour(&appearance, rest, c, &w, weights);
+          colour = appearance.shows_strain
+                       ? strain_colour(strains[triangle])
+                       : cloth_colour(vload3(c.x, dyes), rest, c, &w, weights);
         }
         sum += colour * lit.xyz + lit.w;
       } else if (to_floor < INFINITY) {

@@ -146,7 +146,7 @@ class SharedArenasTest extends OnDevice {
   }
 
   @Test
-  void theHostAndARunningKernelTakeTurnsThroughAtomics() {
+  void theHostAndARunningKernelTakeTurnsThroughAtomics() throws InterruptedException {
     assumeLaunchesDoNotWait();
     try (CLSharedArena arena = open(Grain.FINE_WITH_ATOMICS)) {
       String source =
@@ -163,7 +163,7 @@ class SharedArenasTest extends OnDevice {
       VarHandle ints = MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.nativeOrder());
       CLEvent done = queue.launchAsync(program.createKernel("answer"), ONE, List.of(), turn);
       while (!ints.compareAndSet(bytes, 0, 1, 2)) {
-        Thread.yield();
+        Thread.sleep(1);
       }
       done.await();
       assertThat(bytes.getInt(0)).isEqualTo(3);

@@ -12,11 +12,11 @@ import java.util.TreeMap;
 
 /**
  * An open OpenCL device, with the programs that have been built on it. A new scene or material then
- * costs no compiling unless it has new features. Not thread-safe.
+ * costs no compiling unless it has new features. Thread-safe.
  */
 public final class Device implements AutoCloseable {
   /** Where the build packs the folders of {@code kernels/}. */
-  private static final String KERNELS = "/dev/clu/cloth/kernels/";
+  private static final String KERNELS = "/META-INF/cloth/";
 
   private static final int CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT = 0x103A;
 
@@ -28,6 +28,14 @@ public final class Device implements AutoCloseable {
   /** Takes ownership of {@code clu}, and closes it when this is closed. */
   public Device(CLU clu) {
     this.clu = clu;
+  }
+
+  /**
+   * Returns the one device that all simulations on a borrowed {@code clu} share. It closes with
+   * that.
+   */
+  public static Device of(CLU clu) {
+    return clu.getCompanion(Device.class, Device::new);
   }
 
   public CLDevice info() {
@@ -49,19 +57,19 @@ public final class Device implements AutoCloseable {
   }
 
   /** Returns the size of the buffers in all its workspaces. */
-  public long bytesHeld() {
+  public synchronized long bytesHeld() {
     return bytesHeld;
   }
 
-  void count(long bytes) {
+  synchronized void count(long bytes) {
     bytesHeld += bytes;
   }
 
-  CLU clu() {
+  public CLU clu() {
     return clu;
   }
 
-  CLProgram program(String file, Map<String, ?> defines) {
+  synchronized CLProgram program(String file, Map<String, ?> defines) {
     // A cloth that comes to rest makes denormal numbers, which some CPUs take very slowly.
     StringBuilder options = new StringBuilder("-cl-denorms-are-zero");
 
@@ -74,7 +82,9 @@ public final class Device implements AutoCloseable {
 
   @Override
   public void close() {
-    programs.values().forEach(CLProgram::close);
+    synchronized (this) {
+      programs.values().forEach(CLProgram::close);
+    }
     clu.close();
   }
 }

@@ -8,10 +8,11 @@ import dev.clu.CLU;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The kernels and buffers of one part of the demo, which are closed together. It borrows its {@link
+ * The kernels and buffers of one component, which are closed together. It borrows its {@link
  * Device}. Not thread-safe.
  */
 public final class Workspace implements AutoCloseable {
@@ -26,6 +27,20 @@ public final class Workspace implements AutoCloseable {
   public Workspace(Device device) {
     this.device = device;
     clu = device.clu();
+  }
+
+  /**
+   * Has {@code owner} make something that takes over a new workspace. If that fails, the workspace
+   * is closed.
+   */
+  public static <T> T fill(Device device, Function<Workspace, T> owner) {
+    Workspace workspace = new Workspace(device);
+    try {
+      return owner.apply(workspace);
+    } catch (RuntimeException | OutOfMemoryError e) {
+      workspace.close();
+      throw e;
+    }
   }
 
   public Device device() {
@@ -67,6 +82,11 @@ public final class Workspace implements AutoCloseable {
   /** Returns a buffer with a copy of {@code values}, as C structs. */
   public <R extends Record> CLBuffer<R[]> structs(R[] values) {
     return own(clu.createMem(values));
+  }
+
+  /** Returns a buffer of zeros. */
+  public <A> CLBuffer<A> zeros(CLType<A> type, long length) {
+    return own(clu.createMem(type, length));
   }
 
   private <A> CLBuffer<A> own(CLBuffer<A> buffer) {

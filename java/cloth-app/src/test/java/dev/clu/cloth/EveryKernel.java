@@ -1,0 +1,64 @@
+package dev.clu.cloth;
+
+import dev.clu.cloth.draw.Camera;
+import dev.clu.cloth.draw.Renderer;
+import dev.clu.cloth.draw.Viewport;
+import dev.clu.cloth.model.Vec3;
+import dev.clu.cloth.scene.SceneSpec;
+import dev.clu.cloth.solver.SpringSolver;
+import dev.clu.cloth.solver.StepKernel;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** Launches every kernel with every feature, on cases that are small enough for Oclgrind. */
+public final class EveryKernel {
+  private static final String TETRAHEDRON =
+      "v 0 .9 0\nv .3 .9 0\nv 0 .9 .3\nv 0 1.2 0\nf 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\n";
+
+  private static final String FEATURES =
+      """
+      cloth.self_collision = true
+      cloth.tear = 0.01
+      wind.velocity = [3, 0, 0]
+      collider = [
+        {shape = 'plane'}, {shape = 'mesh', mesh = 't.obj'}, {shape = 'sphere', radius = 0.1},
+        {shape = 'box', size = [0.1, 0.1, 0.1]},
+        {shape = 'capsule', from = [0, 0, 0], to = [0, 1, 0], radius = 0.01}]
+      """;
+
+  private EveryKernel() {}
+
+  /** Writes a mesh in the current folder. */
+  public static void main(String[] args) throws IOException {
+    Files.writeString(Path.of("t.obj"), TETRAHEDRON);
+    for (StepKernel kernel : StepKernel.values()) {
+      for (int size : new int[] {7, 19, 37}) {
+        step(TestScenes.builtIn("drape", size), kernel);
+      }
+      step(
+          TestScenes.parse(
+              FEATURES + "cloth.size = 19\ncloth.length = 0.7\npin = [{down = [0, 0]}]"),
+          kernel);
+    }
+    for (String scene :
+        List.of(FEATURES + "cloth.mesh = 't.obj'", "cloth = {size = 5, length = 0.1}")) {
+      try (SpringSolver solver = TestScenes.start(TestScenes.parse(scene));
+          Renderer renderer = new Renderer(solver)) {
+        solver.step(3);
+        renderer.showStrain(true);
+        renderer.draw(Camera.of(solver.scene().view()), new Viewport(33, 21, 2));
+      }
+    }
+  }
+
+  private static void step(SceneSpec scene, StepKernel kernel) {
+    try (SpringSolver solver = new SpringSolver(TestDevice.get(), scene, kernel)) {
+      solver.step(7);
+      solver.grab(Vec3.UP);
+      solver.step(1);
+      solver.requireFinite();
+    }
+  }
+}
