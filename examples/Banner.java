@@ -1,3 +1,5 @@
+package examples;
+
 import dev.clu.CLU;
 import dev.clu.cloth.model.Cloth;
 import dev.clu.cloth.model.Collider;

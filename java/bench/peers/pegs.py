@@ -22,8 +22,9 @@ DENSITY = 0.22
 STRETCH = 2017.0
 BEND = 3e-5
 
-# Steps in a frame and iterations in a step: those of Newton's examples, and other uses of time.
-BUDGETS = [(10, 10), (100, 1), (400, 1)]
+# Steps in a frame and iterations in a step: those of Newton's examples, the same work in short
+# steps, and a tenth of it.
+BUDGETS = [(10, 10), (100, 1), (10, 1)]
 
 
 def worst_strain(frames: np.ndarray, size: int) -> float:
@@ -55,7 +56,7 @@ def newton_model(size: int) -> newton.Model:
     """Its membrane is the same in all directions. These Lamé constants give it cotton's stretch."""
     builder = newton.ModelBuilder()
     builder.add_cloth_grid(
-        pos=wp.vec3(0.0, 0.0, 1.0),
+        pos=wp.vec3(),
         rot=wp.quat_identity(),
         vel=wp.vec3(),
         dim_x=size - 1,

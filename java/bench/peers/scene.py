@@ -1,4 +1,4 @@
-"""The numbers of `drape`, which docs/solver.md describes."""
+"""The numbers of `drape`, which docs/springs.md describes."""
 
 import math
 from collections.abc import Callable

@@ -9,4 +9,10 @@ module dev.clu.cloth {
   exports dev.clu.cloth.model;
   exports dev.clu.cloth.simulation;
   exports dev.clu.cloth.spi;
+
+  // CLU reads these packages' records, to copy them to the device as structs.
+  opens dev.clu.cloth.particles to
+      dev.clu;
+  opens dev.clu.cloth.woven to
+      dev.clu;
 }

@@ -70,6 +70,15 @@ class BuildToolsTest {
   }
 
   @Test
+  void gradleTakesTheClothWithAllThatItNeeds() throws Exception {
+    shell.write("src/main/java/examples/Banner.java", Files.readString(Project.example("Banner")));
+    String build =
+        Manual.installing("groovy", "repositories").replace("dev.clu:clu:", "dev.clu:cloth:");
+    assertThat(gradleRun("", build + "\napplication.mainClass = 'examples.Banner'"))
+        .endsWith(" cm");
+  }
+
+  @Test
   void gradleBuildsItFromGit() throws Exception {
     assertThat(
             gradleRun(

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.awt.image.BufferedImage;
+import java.io.File;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
@@ -44,6 +45,25 @@ class ExamplesTest {
         .satisfiesExactly(
             slow -> assertThat(slow).contains("12 builds of the same smooth.cl"),
             fast -> assertThat(fast).containsPattern("smooth +12 ").doesNotContain("builds of"));
+  }
+
+  @Test
+  void theBannerIsPushedAsFarAsTheBallReachesWithTheClothAsAModule() throws Exception {
+    Shell shell = new Shell(folder);
+    Path module = shell.write("module-info.java", "module game { requires dev.clu.cloth; }");
+    shell.run("javac", "-p", Project.BOTH_JARS, "-d", "game", module, Project.example("Banner"));
+    String path = Project.BOTH_JARS + File.pathSeparator + "game";
+    assertThat(
+            shell.run(
+                "java",
+                "--enable-native-access=dev.clu",
+                "--limit-modules",
+                "game",
+                "-p",
+                path,
+                "-m",
+                "game/examples.Banner"))
+        .matches("2[01] cm");
   }
 
   @Test

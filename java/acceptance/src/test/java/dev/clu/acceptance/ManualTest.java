@@ -20,6 +20,9 @@ class ManualTest {
       "import dev.clu.*; import dev.clu.stream.*;"
           + " import java.nio.*; import java.time.*; import java.util.*;\n";
 
+  private static final String CLOTH_IMPORTS =
+      "import dev.clu.cloth.model.*; import dev.clu.cloth.simulation.*;\n";
+
   /** What the fragments take for granted. */
   private static final String SURROUNDINGS =
       """
@@ -33,6 +36,9 @@ class ManualTest {
         CLBuffer<float[]> buffer, in, out;
         float[] input, output, origin, xs, ys, floats;
         float k;
+        Cloth cloth;
+        Collider ball;
+        TriangleMesh capeMesh, bodyMesh;
         int[] values, links;
         int width, height, count;
         void show(float[] result) {}
@@ -63,7 +69,9 @@ class ManualTest {
       fragments.addAll(Manual.code(page, "java"));
     }
     try (Stream<Path> sources =
-        Files.walk(Project.ROOT.resolve("java/clu/src/main/java/dev/clu"))) {
+        Stream.concat(
+            Files.walk(Project.ROOT.resolve("java/clu/src/main/java")),
+            Files.walk(Project.ROOT.resolve("java/cloth/src/main/java")))) {
       for (Path source : sources.filter(Files::isRegularFile).toList()) {
         Manual.matches("(?s)<pre>\\{@code\n(.*?) \\* }</pre>", Files.readString(source))
             .forEach(code -> fragments.add(code.replaceAll("(?m)^ *\\*", "")));
@@ -71,12 +79,14 @@ class ManualTest {
     }
     assertThat(fragments).hasSizeGreaterThan(10);
     StringBuilder all =
-        new StringBuilder(IMPORTS + SURROUNDINGS + "class Fragments extends Surroundings {\n");
+        new StringBuilder(
+            IMPORTS + CLOTH_IMPORTS + SURROUNDINGS + "class Fragments extends Surroundings {\n");
     for (int i = 0; i < fragments.size(); i++) {
       all.append("void fragment" + i + "() {\n" + fragments.get(i) + "}\n");
     }
     Shell shell = new Shell(folder);
-    assertThat(shell.run("javac", "-cp", Project.JAR, shell.write("Fragments.java", all + "}")))
+    assertThat(
+            shell.run("javac", "-cp", Project.BOTH_JARS, shell.write("Fragments.java", all + "}")))
         .isEmpty();
   }
 

@@ -1,5 +1,6 @@
 package dev.clu.acceptance;
 
+import java.io.File;
 import java.nio.file.Path;
 
 /** Where the build has put things. */
@@ -8,6 +9,8 @@ final class Project {
   static final String VERSION = System.getProperty("project.version");
   static final Path DIST = ROOT.resolve("build/dist");
   static final Path JAR = DIST.resolve("lib/clu-" + VERSION + ".jar");
+  static final Path CLOTH_JAR = DIST.resolve("lib/cloth-" + VERSION + ".jar");
+  static final String BOTH_JARS = JAR + File.pathSeparator + CLOTH_JAR;
   static final Path JDK = Path.of(System.getProperty("java.home"));
 
   private Project() {}

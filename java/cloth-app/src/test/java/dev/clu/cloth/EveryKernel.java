@@ -5,6 +5,7 @@ import dev.clu.cloth.draw.Renderer;
 import dev.clu.cloth.draw.Viewport;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.scene.SceneSpec;
+import dev.clu.cloth.solver.Run;
 import dev.clu.cloth.solver.SpringSolver;
 import dev.clu.cloth.solver.StepKernel;
 import java.io.IOException;
@@ -43,8 +44,14 @@ public final class EveryKernel {
           kernel);
     }
     for (String scene :
-        List.of(FEATURES + "cloth.mesh = 't.obj'", "cloth = {size = 5, length = 0.1}")) {
-      try (SpringSolver solver = TestScenes.start(TestScenes.parse(scene));
+        List.of(
+            FEATURES + "cloth.mesh = 't.obj'",
+            "cloth = {size = 5, length = 0.1}",
+            "version = 2\n" + FEATURES + "cloth.size = 7",
+            "version = 2\n"
+                + "cloth.size = 7\n"
+                + "pin = [{across = [0, 0], down = [0, 0]}, {across = [1, 1], down = [0, 0]}]")) {
+      try (Run solver = Run.start(TestDevice.get(), TestScenes.parse(scene));
           Renderer renderer = new Renderer(solver)) {
         solver.step(3);
         renderer.showStrain(true);

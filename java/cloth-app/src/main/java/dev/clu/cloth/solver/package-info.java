@@ -3,7 +3,7 @@
  * through {@code LibraryRun}.
  *
  * <p>All else here is for version 1, a mass-spring system integrated by symplectic Euler. The
- * kernels are in kernels/springs, and docs/solver.md describes the model.
+ * kernels are in kernels/springs, and docs/springs.md describes the model.
  *
  * <p>{@code SpringSolver} is the entry point. It keeps the particles' {@code State} and the {@code
  * Obstacles} for as long as the scene runs, and replaces its {@code Dynamics} whenever the material

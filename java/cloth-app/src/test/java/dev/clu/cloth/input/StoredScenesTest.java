@@ -4,15 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.clu.cloth.model.Bounds;
+import dev.clu.cloth.model.Cloth;
 import dev.clu.cloth.model.Collider;
+import dev.clu.cloth.model.Fabric;
+import dev.clu.cloth.model.Pin;
+import dev.clu.cloth.model.Pose;
 import dev.clu.cloth.model.Rotation;
+import dev.clu.cloth.model.Scene;
 import dev.clu.cloth.model.Solid;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.model.Wind;
 import dev.clu.cloth.scene.ClothSpec;
+import dev.clu.cloth.scene.Figure;
 import dev.clu.cloth.scene.Garment;
 import dev.clu.cloth.scene.GridSprings;
 import dev.clu.cloth.scene.SceneSpec;
+import dev.clu.cloth.scene.Script;
 import dev.clu.cloth.scene.Sheet;
 import dev.clu.cloth.scene.Spring;
 import dev.clu.cloth.scene.SpringFabric;
@@ -24,7 +31,7 @@ import org.junit.jupiter.api.Test;
 /** Scene files that users may have stored open whole, and keep their meaning. */
 class StoredScenesTest {
   private static SceneSpec open(String name) throws Exception {
-    Path file = Path.of(StoredScenesTest.class.getResource("/format-1/" + name).toURI());
+    Path file = Path.of(StoredScenesTest.class.getResource("/format-" + name).toURI());
     return SceneFile.find(file.toString(), warning -> assertThat(warning).isNull()).scene(null);
   }
 
@@ -36,7 +43,7 @@ class StoredScenesTest {
 
   @Test
   void aSheetInFormat1() throws Exception {
-    SceneSpec scene = open("sheet.toml");
+    SceneSpec scene = open("1/sheet.toml");
     Sheet sheet = (Sheet) scene.shape();
     assertThat(List.of(sheet.columns(), sheet.rows(), scene.frames())).containsExactly(5, 3, 77);
     assertThat(sheet.pins()).containsExactly(2, 3, 4);
@@ -61,7 +68,7 @@ class StoredScenesTest {
 
   @Test
   void meshesAndDefaultsInFormat1() throws Exception {
-    SceneSpec scene = open("mesh.toml");
+    SceneSpec scene = open("1/mesh.toml");
     Garment garment = (Garment) scene.shape();
     assertThat(garment.pins()).containsExactly(0, 1);
     assertSpans(garment.bounds(), new Vec3(-1, 2, 0), new Vec3(1, 4, 0));
@@ -78,8 +85,33 @@ class StoredScenesTest {
   }
 
   @Test
+  void everyKeyOfFormat2() throws Exception {
+    Script script = open("2/scene.toml").script();
+    Scene start = script.start();
+    assertThat(script.names()).containsExactly("sheet", "collar");
+    assertThat(start.cloths())
+        .extracting(Cloth::fabric)
+        .containsExactly(
+            new Fabric(0.324, 900, 300, 53, 8e-5, 1e-3), new Fabric(0.1, 10, 20, 3, 4e-5, 5e-4));
+    assertThat(List.of(start.drag(), start.layerFriction(), start.cloths().get(0).tearStrain()))
+        .containsExactly(0.5, 0.3, 0.5);
+    assertThat(start.cloths().get(1).grain().distanceTo(new Vec3(0, 0, -1))).isLessThan(1e-9);
+    assertSpans(start.cloths().get(1).start().bounds(), new Vec3(-1, 2, -0.5), new Vec3(1, 2, 0.5));
+    assertThat(start.pins())
+        .extracting(Pin::vertices)
+        .containsExactly(List.of(3, 4), List.of(0, 1, 2, 3));
+    assertThat(start.pins().get(1).follows()).isSameAs(start.colliders().get(0));
+    assertThat(script.colliders().get(0).keys().at(0.5)).isEqualTo(Pose.shifted(1, 0, 0));
+    Pose halfTurned = script.pins().get(0).keys().at(2);
+    assertThat(halfTurned.apply(Vec3.X, Vec3.ZERO).distanceTo(new Vec3(0, 0.5, -1)))
+        .isLessThan(1e-9);
+    assertThat(script.colliders().get(1).vertices().apply(3))
+        .isEqualTo(new Figure(1, 2).vertices(3));
+  }
+
+  @Test
   void springsInFormat1() throws Exception {
-    SceneSpec scene = open("springs.toml");
+    SceneSpec scene = open("1/springs.toml");
     Sheet sheet = (Sheet) scene.shape();
     assertThat(((GridSprings) scene.cloth().material()).stretch())
         .isEqualTo(Spring.of(400, 0.25, 2));

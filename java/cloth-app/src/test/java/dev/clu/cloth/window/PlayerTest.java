@@ -4,8 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clu.cloth.TestDevice;
 import dev.clu.cloth.input.SceneFile;
+import dev.clu.cloth.model.Fabric;
+import dev.clu.cloth.model.Vec3;
+import dev.clu.cloth.model.Wind;
+import dev.clu.cloth.scene.Material;
 import dev.clu.cloth.scene.SceneSpec;
+import dev.clu.cloth.scene.Woven;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -17,6 +24,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The window's engine, without the window. */
 @Timeout(180)
@@ -24,6 +32,7 @@ class PlayerTest implements Screen {
   private final BlockingQueue<Consumer<Player>> requests = new LinkedBlockingQueue<>();
   private final BlockingQueue<Snapshot> snapshots = new LinkedBlockingQueue<>();
   private final BlockingQueue<String> complaints = new LinkedBlockingQueue<>();
+  private final BlockingQueue<SceneSpec> loaded = new LinkedBlockingQueue<>();
   private final ExecutorService thread = Executors.newSingleThreadExecutor();
   private Future<?> playing;
 
@@ -33,7 +42,9 @@ class PlayerTest implements Screen {
   }
 
   @Override
-  public void loaded(Selection selection, SceneSpec scene) {}
+  public void loaded(Selection selection, SceneSpec scene) {
+    loaded.add(scene);
+  }
 
   @Override
   public void showStatus(String message) {}
@@ -92,6 +103,46 @@ class PlayerTest implements Screen {
     requests.add(Player::reset);
     assertThat(next(snapshot -> snapshot.frame() == 0).picture().pixels())
         .isEqualTo(first.picture().pixels());
+  }
+
+  /** Makes a request that loads a scene, and returns that. */
+  private SceneSpec loadedBy(Consumer<Player> request) throws InterruptedException {
+    requests.add(request);
+    return loaded.take();
+  }
+
+  @Test
+  void theSlidersOutlastANewSizeAndAResetUntilTheFileChanges(@TempDir Path folder)
+      throws Exception {
+    loaded.take();
+    Path file = Files.writeString(folder.resolve("own.toml"), "version = 2\ncloth.size = 4");
+    loadedBy(
+        player ->
+            player.select(
+                now ->
+                    new Selection(
+                        SceneFile.find(file.toString(), warning -> {}), null, now.device())));
+    Material silk = new Woven(Fabric.SILK);
+    requests.add(player -> player.change(silk, Wind.of(Vec3.X)));
+    // The window changes the device by the same request.
+    SceneSpec resized =
+        loadedBy(player -> player.select(now -> new Selection(now.file(), 6, now.device())));
+    assertThat(List.of(resized.cloth().material(), resized.world().wind(), resized.particles()))
+        .containsExactly(silk, Wind.of(Vec3.X), 36);
+    assertThat(loadedBy(Player::reset).cloth().material()).isEqualTo(silk);
+
+    Path saved = folder.resolve("saved.toml");
+    requests.add(player -> player.saveScene(saved));
+    Files.writeString(file, "version = 2\ncloth.size = 5\nmaterial.preset = 'wool'");
+    SceneSpec edited = loadedBy(Player::reset);
+    assertThat(List.of(edited.cloth().material(), edited.particles()))
+        .containsExactly(new Woven(Fabric.WOOL), 25);
+    assertThat(SceneFile.find(saved.toString(), warning -> {}).scene(null).cloth().material())
+        .isEqualTo(silk);
+
+    Files.writeString(file, "sise = 3");
+    assertThat(loadedBy(Player::reset)).isSameAs(edited);
+    assertThat(complaints.take()).contains("own.toml:1: ");
   }
 
   @Test

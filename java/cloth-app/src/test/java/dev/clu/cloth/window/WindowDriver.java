@@ -141,6 +141,15 @@ final class WindowDriver {
         () -> frame.getTitle().endsWith("hang, 9,216 particles") && wind.getValue() == 0);
     pick(find(JComboBox.class, "Resolution"), "32");
     until("the new size", () -> frame.getTitle().endsWith("hang, 1,024 particles"));
+    pick(find(JComboBox.class, "Scene"), "cape");
+    until(
+        "the woven presets",
+        () ->
+            preset.getItemCount() == 7 && String.valueOf(preset.getSelectedItem()).equals("wool"));
+    pick(preset, "knit");
+    until(
+        "the knit's weft",
+        () -> all(JLabel.class).anyMatch(label -> "17 N/m".equals(label.getText())));
   }
 
   private void pick(JComboBox<?> box, String item) throws Exception {

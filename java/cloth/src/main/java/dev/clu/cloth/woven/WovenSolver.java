@@ -162,7 +162,10 @@ public final class WovenSolver implements Solver {
     if (selfCollision != null) {
       longest = Math.min(longest, SelfCollision.longestStep(layerThickness));
     }
-    return Math.min(longest, Math.max(elements.longestStride, elements.longestStep));
+    longest = Math.min(longest, Math.max(elements.longestStride, elements.longestStep));
+    // A whole number of the longest steps wastes none.
+    double steps = Math.floor(longest / elements.longestStep);
+    return steps < 1 ? longest : steps * elements.longestStep;
   }
 
   private void hold(@Nullable Vec3 hand) {
@@ -265,7 +268,7 @@ public final class WovenSolver implements Solver {
 
   @Override
   public double getLongestStep() {
-    return LONGEST_STRIDE / Math.ceil(LONGEST_STRIDE / elements.longestStep);
+    return Math.min(elements.longestStep, LONGEST_STRIDE);
   }
 
   private void releaseGrab() {
