@@ -101,11 +101,13 @@ impl Reaper {
             let start = Instant::now();
             add_markers(&mut incoming);
             kept.append(&mut incoming);
-            kept.retain_mut(|each| {
+            for each in &mut kept {
                 each.events.retain(|event| !event.has_ended());
-                !each.events.is_empty()
-            });
-            thread::sleep(PAUSE.max(start.elapsed() * PAUSE_PER_POLL).min(LINGER));
+            }
+            // A drop may have to wait for Java's collector, which is no reason to poll less often.
+            let pause = PAUSE.max(start.elapsed() * PAUSE_PER_POLL).min(LINGER);
+            kept.retain(|each| !each.events.is_empty());
+            thread::sleep(if kept.is_empty() { PAUSE } else { pause });
         }
     }
 

@@ -40,7 +40,7 @@ pub fn explanation(code: i32) -> &'static str {
         CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST => "a command that this one waited for failed",
         CL_COMPILE_PROGRAM_FAILURE => "the source didn't compile; the build log says why",
         CL_LINKER_NOT_AVAILABLE => "the driver has no linker",
-        CL_LINK_PROGRAM_FAILURE => "the compiled parts didn't link; the build log says why",
+        CL_LINK_PROGRAM_FAILURE => "the compiled parts didn't link",
         CL_DEVICE_PARTITION_FAILED => "the device could not be split into sub-devices",
         CL_KERNEL_ARG_INFO_NOT_AVAILABLE => {
             "the program keeps no description of its kernels' parameters"

@@ -62,13 +62,19 @@ impl Buffer {
     /// on a copy, which a mapping brings back.
     pub fn over(home: &Arc<Queue>, memory: FixedMemory) -> Result<Arc<Self>> {
         let (context, bytes) = (home.context(), memory.bytes);
+        if super::pinned::find(bytes).is_some() {
+            fail!(
+                Argument,
+                "a buffer can't lie in pinned memory, which loses its contents when it is closed"
+            );
+        }
+        // SAFETY: fixed memory keeps its bytes.
+        let foreign = || unsafe { HostBlock::foreign(context, bytes, memory, false) };
+        let block = (!bytes.is_empty()).then(foreign).transpose()?;
         Allocation::with_claim(home, bytes.len() as u64, |claim| {
-            let storage = if bytes.is_empty() {
-                Storage::default()
-            } else {
-                // SAFETY: fixed memory keeps its bytes.
-                let block = unsafe { HostBlock::foreign(context, bytes, memory, false) }?;
-                Storage::over(context, Access::ReadWrite, Arc::new(block))?
+            let storage = match block {
+                Some(block) => Storage::over(context, Access::ReadWrite, Arc::new(block))?,
+                None => Storage::default(),
             };
             Ok(Self::whole(home, bytes.len(), Storage { claim: Some(claim), ..storage }))
         })

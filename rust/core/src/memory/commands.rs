@@ -1,10 +1,12 @@
 //! The commands on buffers that a queue takes. Each is checked at once, whenever it may come to
 //! run, and keeps its memory until the driver has it.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use anyhow::Result;
 
+use super::allocation::Allocation;
 use super::buffer::Buffer;
 use super::contents::Contents;
 use super::host::{Direction, Loan};
@@ -17,6 +19,18 @@ use crate::trace::Work;
 
 /// The largest pattern that OpenCL fills with.
 const MAX_PATTERN: usize = 128;
+
+/// Refuses a copy between two allocations that were made over the same bytes of the user's.
+fn refuse_aliases(a: (&Allocation, Range<usize>), b: (&Allocation, Range<usize>)) -> Result<()> {
+    if let (Some(first), Some(second)) = (a.0.host_address(), b.0.host_address())
+        && !std::ptr::eq(a.0, b.0)
+        && first + a.1.start < second + b.1.end
+        && second + b.1.start < first + a.1.end
+    {
+        fail!(Argument, "the two buffers lie in the same memory, and the copy's ends overlap");
+    }
+    Ok(())
+}
 
 impl Queue {
     /// Queues a transfer between the bytes of `buffer` from `offset` on and the memory of `loan`.
@@ -106,6 +120,7 @@ impl Queue {
         if size == 0 {
             return self.skip(after);
         }
+        refuse_aliases((&source, from..from + size), (&target, to..to + size))?;
         if source.memory()?.address() == target.memory()?.address() && from.abs_diff(to) < size {
             fail!(
                 Argument,
@@ -139,6 +154,10 @@ impl Queue {
         if size.contains(&0) {
             return self.skip(after);
         }
+        refuse_aliases(
+            (&source.0, rect::span(source.1, size)?),
+            (&target.0, rect::span(target.1, size)?),
+        )?;
         let mut steps = vec![source.clone(), target.clone()];
         if source.0.memory()?.address() == target.0.memory()?.address() {
             if rect::overlap(source.1, target.1, size) {

@@ -119,7 +119,7 @@ impl HostBlock {
         if !bytes.addr().is_multiple_of(MIN_ALIGNMENT) {
             fail!(
                 Argument,
-                "a buffer's memory must start at a multiple of {MIN_ALIGNMENT} bytes; allocate {} more, and use alignedSlice({MIN_ALIGNMENT})",
+                "a buffer's memory must start at a multiple of {MIN_ALIGNMENT} bytes; allocate a segment with that alignment, or {} bytes more of a ByteBuffer and use alignedSlice({MIN_ALIGNMENT})",
                 2 * MIN_ALIGNMENT
             );
         }

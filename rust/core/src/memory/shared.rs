@@ -4,7 +4,7 @@
 //! one arena, and are freed together. Each buffer keeps the arena, which keeps every allocation. A
 //! launch that is given one buffer counts as using them all.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use anyhow::Result;
 
@@ -25,7 +25,15 @@ use crate::sync::{Mutex, Rank};
 pub struct SharedArena {
     home: Arc<Queue>,
     grain: Grain,
-    members: Mutex<Vec<Arc<Allocation>>>,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// The allocations that aren't empty.
+    members: Vec<Arc<Allocation>>,
+    /// The queues that have had a launch on it, which may yet be handed a pointer to a later member.
+    queues: Vec<Weak<Queue>>,
 }
 
 impl SharedArena {
@@ -39,8 +47,8 @@ impl SharedArena {
         if let Some(device) = home.context().devices().iter().find(|it| !it.supports(feature)) {
             fail!(Unsupported, "{} has no {what}", device.name);
         }
-        let members = Mutex::new(Rank::Leaf, Vec::new());
-        Ok(Arc::new(Self { home: home.clone(), grain, members }))
+        let state = Mutex::new(Rank::Leaf, State::default());
+        Ok(Arc::new(Self { home: home.clone(), grain, state }))
     }
 
     /// Creates a buffer of `size` zero bytes.
@@ -53,7 +61,14 @@ impl SharedArena {
         })?;
         if size > 0 {
             Contents::Zeros(size).put_in(&allocation)?;
-            self.members.lock().push(allocation.clone());
+            let queues = {
+                let mut state = self.state.lock();
+                state.members.push(allocation.clone());
+                state.queues.clone()
+            };
+            for queue in queues.iter().filter_map(Weak::upgrade) {
+                allocation.note_use(&queue);
+            }
         }
         Ok(Buffer::covering(allocation, Some(self.clone())))
     }
@@ -66,9 +81,14 @@ impl SharedArena {
         Ok(buffer.allocation.host_address().map_or(0, |start| start + buffer.range().start))
     }
 
-    /// Returns its allocations that aren't empty.
-    pub(crate) fn members(&self) -> Vec<Arc<Allocation>> {
-        self.members.lock().clone()
+    /// Notes a launch on `queue`, and returns the allocations that it may reach so far.
+    pub(crate) fn members_for(&self, queue: &Arc<Queue>) -> Vec<Arc<Allocation>> {
+        let mut state = self.state.lock();
+        state
+            .queues
+            .retain(|known| known.strong_count() > 0 && known.as_ptr() != Arc::as_ptr(queue));
+        state.queues.push(Arc::downgrade(queue));
+        state.members.clone()
     }
 
     fn storage(&self, size: usize) -> Result<Storage> {

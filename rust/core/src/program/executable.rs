@@ -219,7 +219,7 @@ impl Executable {
             Some(_) => Err(error),
             None if names.is_empty() => fail!(
                 Argument,
-                "{} has no kernel '{name}'; it has none; is the word 'kernel' missing?",
+                "{} has no kernel '{name}'; it has none; is the word 'kernel' missing? Object code has none until it is linked",
                 self.name
             ),
             None => {

@@ -16,8 +16,9 @@ fn create_arena(queue: Arc<Queue>, grain: Grain) -> Result<Arc<SharedArena>> {
     SharedArena::open(&queue, grain)
 }
 
+/// The queue is taken only so that a CLU that has been shut down is refused.
 #[native("CLSharedArena")]
-fn create_member(arena: Arc<SharedArena>, size: u64) -> Result<Arc<Buffer>> {
+fn create_member(_queue: Arc<Queue>, arena: Arc<SharedArena>, size: u64) -> Result<Arc<Buffer>> {
     arena.allocate(size)
 }
 

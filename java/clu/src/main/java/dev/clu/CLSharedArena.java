@@ -69,7 +69,9 @@ public final class CLSharedArena implements AutoCloseable {
   public synchronized <A> CLBuffer<A> allocate(CLType<A> type, long length) {
     long size = type.bytesIn(length);
     Handle buffer =
-        new Handle(Allocations.withRoom(() -> createMember(handle, size)), CLBuffer.class);
+        new Handle(
+            Allocations.withRoom(() -> createMember(clu.getCommandQueue().handle, handle, size)),
+            CLBuffer.class);
     buffer.allowLeak();
     buffers.add(buffer);
     return new CLBuffer<>(clu, buffer, type, length);
@@ -112,7 +114,7 @@ public final class CLSharedArena implements AutoCloseable {
 
   private static native long createArena(Handle queue, Grain grain);
 
-  private static native long createMember(Handle arena, long size);
+  private static native long createMember(Handle queue, Handle arena, long size);
 
   private static native long startOf(Handle arena, Handle buffer);
 

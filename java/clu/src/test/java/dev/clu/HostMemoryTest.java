@@ -102,6 +102,18 @@ class HostMemoryTest extends OnDevice {
   }
 
   @Test
+  void twoBuffersOverTheSameBytesCannotBeCopiedOverEachOther() {
+    ByteBuffer bytes = aligned(16).putInt(0, 7);
+    CLBuffer<int[]> first = clu.wrapMem(bytes, CLType.INT);
+    CLBuffer<int[]> second = clu.wrapMem(bytes, CLType.INT);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> first.copyTo(0, second, 1, 2))
+        .withMessageContaining("overlap");
+    first.copyTo(0, second, 2, 2);
+    assertThat(second.read()).containsExactly(7, 0, 7, 0);
+  }
+
+  @Test
   void charsAreUnsignedShorts() {
     CLProgram program =
         build(

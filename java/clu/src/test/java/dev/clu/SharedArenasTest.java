@@ -14,6 +14,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** Shared virtual memory. */
@@ -67,6 +68,35 @@ class SharedArenasTest extends OnDevice {
             .isInstanceOf(UnsupportedOperationException.class)
             .hasMessageEndingWith("shared virtual memory");
       }
+    }
+  }
+
+  @Test
+  void aBufferThatIsAllocatedAfterALaunchWaitsForItToo() throws Exception {
+    try (CLSharedArena arena = open(Grain.COARSE)) {
+      CLUserEvent gate = clu.createUserEvent();
+      CLBuffer<int[]> early = arena.allocate(CLType.INT, 1);
+      clu.createCommandQueue()
+          .launchAsync(
+              kernel("locate"), CLRange.of(1), List.of(gate), early, clu.createMem(CLType.LONG, 1));
+      CompletableFuture<int[]> late =
+          CompletableFuture.supplyAsync(arena.allocate(CLType.INT, 1)::read);
+      Thread.sleep(200);
+      boolean hasWaited = !late.isDone();
+      gate.complete();
+      assertThat(late.get()).containsExactly(0);
+      assertThat(hasWaited).isTrue();
+    }
+  }
+
+  @Test
+  void nothingIsAllocatedAfterAShutdown() {
+    open(Grain.COARSE).close();
+    CLU other = CLU.open(clu.getDevice());
+    try (CLSharedArena arena = CLSharedArena.open(other, Grain.COARSE)) {
+      other.close();
+      assertThatThrownBy(() -> arena.allocate(CLType.INT, 1))
+          .isInstanceOf(IllegalStateException.class);
     }
   }
 
