@@ -1,7 +1,8 @@
 // Arithmetic on WIDTH neighbouring particles at once.
 //
-// A kernel defines WIDTH as 1, 2 or 8 before it includes this file. A `real` then holds one number
-// for each of those particles, and code written on reals serves every kernel at its own width.
+// A kernel defines WIDTH as 1, 2, 8 or 16 before it includes this file. A `real` then holds one
+// number for each of those particles, and code written on reals serves every kernel at its own
+// width.
 #ifndef CLOTH_REAL_CL
 #define CLOTH_REAL_CL
 
@@ -19,17 +20,22 @@ typedef float2 real;
 // Pairs start at even columns. Saying so makes each access one instruction, where vload2 is two.
 #define LOAD(pointer) (*(global const float2*)(pointer))
 #define STORE(value, pointer) (*(global float2*)(pointer) = (value))
-#elif WIDTH == 8
+#elif WIDTH == 8 || WIDTH == 16
+#if WIDTH == 8
 typedef float8 real;
 #define LANE_NUMBERS (float8)(0, 1, 2, 3, 4, 5, 6, 7)
-// Eight floats at any column. PoCL's vload8 can fetch them two at a time, at half the speed.
+#else
+typedef float16 real;
+#define LANE_NUMBERS (float16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)
+#endif
+// A vector at any column. PoCL's vload8 can fetch them two at a time, at half the speed.
 typedef struct __attribute__((packed, aligned(4))) {
-  float8 floats;
+  real floats;
 } Unaligned;
 #define LOAD(pointer) (((global const Unaligned*)(pointer))->floats)
 #define STORE(value, pointer) (((global Unaligned*)(pointer))->floats = (value))
 #else
-#error "WIDTH must be 1, 2 or 8"
+#error "WIDTH must be 1, 2, 8 or 16"
 #endif
 
 // Added under every root and to every divisor, so that a vector of no length has no direction
@@ -75,6 +81,23 @@ INLINE real dot3(Vec3 a, Vec3 b) { return a.x * b.x + (a.y * b.y + a.z * b.z); }
 
 // The squared length plus TINY, so that it is never zero.
 INLINE real length_squared3(Vec3 a) { return a.x * a.x + (a.y * a.y + (a.z * a.z + TINY)); }
+
+// At this width the divider limits a step, and an estimate with one of Newton's steps is nearly as
+// exact. native_rsqrt would divide too.
+#if WIDTH == 16 && defined(__AVX512F__) && defined(__has_builtin)
+#if __has_builtin(__builtin_ia32_rsqrt14ps512_mask)
+#define HAS_ESTIMATE
+#endif
+#endif
+
+INLINE real inverse_root(real x) {
+#ifdef HAS_ESTIMATE
+  const real estimate = __builtin_ia32_rsqrt14ps512_mask(x, x, -1);
+  return estimate + 0.5f * estimate * (1.0f - x * estimate * estimate);
+#else
+  return rsqrt(x);
+#endif
+}
 
 INLINE real larger(real a, real b) { return a > b ? a : b; }
 

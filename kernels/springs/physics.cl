@@ -56,7 +56,7 @@ typedef struct {
 // (a.position - b.position), and a by the opposite.
 INLINE real tension(Spring spring, Particle a, Particle b) {
   const Vec3 span = sub3(a.position, b.position);
-  const real inverse_length = rsqrt(length_squared3(span));
+  const real inverse_length = inverse_root(length_squared3(span));
   const real parting_speed = dot3(sub3(a.velocity, b.velocity), span) * inverse_length;
   // (rate length - preload + damping parting_speed) / length, in two multiply-adds.
   return spring.rate - (spring.preload - spring.damping * parting_speed) * inverse_length;

@@ -1,4 +1,4 @@
-// The CPU kernel: eight particles at a time, and several steps while their rows are in cache.
+// The CPU kernel: WIDTH particles at a time, and several steps while their rows are in cache.
 //
 // CPU drivers don't vectorise a stencil like this across work-items, so the vectors are explicit
 // and a work-item is a thread's whole share: a band of full rows. For each step it runs a sweep
@@ -9,7 +9,6 @@
 // particle afterwards. Short loops matter here: one loop that does it all runs out of registers.
 //
 // Range: (bands), in groups of 1.
-#define WIDTH 8
 #include "physics.cl"
 
 // A sweep's scratch is a ring of the rows that it has stepped, then a ring of tensions.
@@ -17,6 +16,10 @@
 #define STATE_RING (2 * REACH + 1)
 #define TENSION_RING (REACH + 1)
 #define SWEEP_PLANES (STATE_RING * STATE_PLANES + TENSION_RING * SPRING_PLANES)
+
+INLINE void clear_from(const StepInput* in, int count, global float* plane) {
+  for (int i = count; i <= in->layout.columns; i += WIDTH) STORE((real)0.0f, plane + i);
+}
 
 // Fills one plane of `tensions` with the `count` springs from a[i] to b[i], and zeroes the rest.
 INLINE void measure_springs(const StepInput* in, int plane, int row, global const float* a,
@@ -26,9 +29,34 @@ INLINE void measure_springs(const StepInput* in, int plane, int row, global cons
     STORE(grid_tension(in, plane, i, row, load_particle(a + i, pitch), load_particle(b + i, pitch)),
           tensions + plane * pitch + i);
   }
-  for (int i = count; i <= in->layout.columns; i += WIDTH) {
-    STORE((real)0.0f, tensions + plane * pitch + i);
+  clear_from(in, count, tensions + plane * pitch);
+}
+
+// Does `measure_row` in one loop, for a row that has all six kinds of spring. With sixteen lanes,
+// most loads straddle two cache lines, and there are registers enough to make fewer.
+INLINE void measure_at_once(const StepInput* in, global const float* const* state, int row,
+                            global float* tensions) {
+  const int n = in->layout.columns, pitch = in->layout.pitch;
+  for (int i = 0; i < n; i += WIDTH) {
+    const Particle p = load_particle(state[0] + i, pitch);
+    const Particle right = load_particle(state[0] + i + 1, pitch);
+    const Particle above = load_particle(state[1] + i, pitch);
+#define MEASURE(plane, a, b) \
+  STORE(grid_tension(in, plane, i, row, a, b), tensions + (plane) * pitch + i)
+    MEASURE(ACROSS, p, right);
+    MEASURE(UP, p, above);
+    MEASURE(FALLING, right, above);
+    MEASURE(ACROSS2, p, load_particle(state[0] + i + 2, pitch));
+    MEASURE(RISING, p, load_particle(state[1] + i + 1, pitch));
+    MEASURE(UP2, p, load_particle(state[2] + i, pitch));
+#undef MEASURE
   }
+  clear_from(in, n - 1, tensions + ACROSS * pitch);
+  clear_from(in, n - 2, tensions + ACROSS2 * pitch);
+  clear_from(in, n, tensions + UP * pitch);
+  clear_from(in, n - 1, tensions + RISING * pitch);
+  clear_from(in, n - 1, tensions + FALLING * pitch);
+  clear_from(in, n, tensions + UP2 * pitch);
 }
 
 // Computes the tensions of the springs that are stored at `row`. state[k] is the row k above it.
@@ -37,6 +65,10 @@ INLINE void measure_row(const StepInput* in, global const float* const* state, i
   const int all = row < in->layout.rows ? in->layout.columns : 0;
   const int up = row >= 1 ? all : 0;
   global const float* here = state[0];
+  if (WIDTH == 16 && row >= 2 && all > 0) {
+    measure_at_once(in, state, row, tensions);
+    return;
+  }
   measure_springs(in, ACROSS, row, here, here + 1, max(all - 1, 0), tensions);
   measure_springs(in, ACROSS2, row, here, here + 2, max(all - 2, 0), tensions);
   measure_springs(in, UP, row, here, state[1], up, tensions);

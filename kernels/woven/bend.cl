@@ -26,7 +26,8 @@ kernel void bend(global const float* state, Layout layout, float stride, int cou
 #pragma unroll
   for (int i = 0; i < PATCH; i++) {
     const int place = place_in_row(members[i]);
-    points[i] = position_at(state, place, layout) - origin + velocity_at(state, place, layout) * lead;
+    points[i] =
+        position_at(state, place, layout) - origin + velocity_at(state, place, layout) * lead;
     sums[i] = 0.0f;
   }
   float intact[3];

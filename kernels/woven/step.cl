@@ -4,6 +4,7 @@
 // launch. Forces are measured a little ahead, at x + lag v, which is all that damping needs.
 // WIDTH, which is 1 or 8, is how many particles a work-item takes.
 #include "../cloth/real.cl"
+#include "../contact/pairs.cl"
 #include "shared.cl"
 
 // Threads resist compression this much as strongly as tension. Real ones buckle, in wrinkles that
@@ -31,9 +32,13 @@ INLINE Vec3 load_points(global const float4* points) {
   return vec3(p.x, p.y, p.z);
 }
 
-INLINE Vec3 gather(global const float4* points, global const int* at) { return load_points(points + *at); }
+INLINE Vec3 gather(global const float4* points, global const int* at) {
+  return load_points(points + *at);
+}
 
-INLINE void store_points(Vec3 p, global float4* points) { *points = (float4)(p.x, p.y, p.z, 0.0f); }
+INLINE void store_points(Vec3 p, real w, int count, global float4* points) {
+  *points = (float4)(p.x, p.y, p.z, w);
+}
 #else
 #define ANY(condition) any(condition)
 
@@ -51,10 +56,12 @@ INLINE Vec3 gather(global const float4* p, global const int* at) {
                     (float16)(p[at[4]], p[at[5]], p[at[6]], p[at[7]]));
 }
 
-INLINE void store_points(Vec3 p, global float4* points) {
-  const Lanes x = {p.x}, y = {p.y}, z = {p.z};
+INLINE void store_points(Vec3 p, real fourth, int count, global float4* points) {
+  const Lanes x = {p.x}, y = {p.y}, z = {p.z}, w = {fourth};
 #pragma unroll
-  for (int i = 0; i < WIDTH; i++) points[i] = (float4)(x.at[i], y.at[i], z.at[i], 0.0f);
+  for (int i = 0; i < WIDTH; i++) {
+    if (i < count) points[i] = (float4)(x.at[i], y.at[i], z.at[i], w.at[i]);
+  }
 }
 #endif
 
@@ -72,9 +79,12 @@ INLINE Vec3 add_pull(Vec3 sum, global const float* block, Vec3 stiffness, Vec3 f
   const Vec3 b = add_scaled3(scale3(first, ROW(FIRST_WEFT)), second, ROW(SECOND_WEFT));
   const real aa = length_squared3(a), bb = length_squared3(b);
   const real per_s = 4.0f / (aa + bb + 2.0f);
-  const real c = dot3(a, b) * per_s, shearing = stiffness.z * c * per_s, easing = 0.5f * c * shearing;
-  const real along_a = (tension(aa, stiffness.x) - easing) * ROW(WARP_PULL) + shearing * ROW(WEFT_PULL);
-  const real along_b = (tension(bb, stiffness.y) - easing) * ROW(WEFT_PULL) + shearing * ROW(WARP_PULL);
+  const real c = dot3(a, b) * per_s, shearing = stiffness.z * c * per_s,
+             easing = 0.5f * c * shearing;
+  const real along_a =
+      (tension(aa, stiffness.x) - easing) * ROW(WARP_PULL) + shearing * ROW(WEFT_PULL);
+  const real along_b =
+      (tension(bb, stiffness.y) - easing) * ROW(WEFT_PULL) + shearing * ROW(WARP_PULL);
   return add_scaled3(add_scaled3(sum, a, along_a), b, along_b);
 }
 
@@ -89,7 +99,8 @@ INLINE Vec3 meet(global const float* contact, int pitch, Particle own, float now
   const Vec3 normal = load_vec3(contact + NORMAL * pitch, pitch);
   const Vec3 carried = load_vec3(contact + SURFACE_VELOCITY * pitch, pitch);
   const Vec3 relative = sub3(own.velocity, carried);
-  const real gap = dot3(normal, add_scaled3(own.position, carried, -now)) - LOAD(contact + OFFSET * pitch);
+  const real gap =
+      dot3(normal, add_scaled3(own.position, carried, -now)) - LOAD(contact + OFFSET * pitch);
   const real parting = dot3(relative, normal), push = least_push(gap, parting, clock);
   const Vec3 sliding = add_scaled3(relative, normal, -parting);
   const real grip = LOAD(contact + FRICTION * pitch) * push * rsqrt(length_squared3(sliding));
@@ -101,7 +112,8 @@ INLINE Vec3 tether(Particle peg, real length, Particle own, Clock clock) {
   const real squared = length_squared3(offset), per_distance = rsqrt(squared);
   const Vec3 inwards = scale3(offset, per_distance);
   const real closing = dot3(sub3(own.velocity, peg.velocity), inwards);
-  return add_scaled3(own.velocity, inwards, least_push(length - squared * per_distance, closing, clock));
+  return add_scaled3(own.velocity, inwards,
+                     least_push(length - squared * per_distance, closing, clock));
 }
 
 INLINE Vec3 if_zero(real value, Vec3 then, Vec3 otherwise) {
@@ -109,11 +121,33 @@ INLINE Vec3 if_zero(real value, Vec3 then, Vec3 otherwise) {
               value == 0.0f ? then.z : otherwise.z);
 }
 
-// `now` is the time from the start of the advance. Range: at least (clock.particles / WIDTH).
+// What contact does to a particle; see pairs.cl.
+typedef struct {
+  Vec3 push;
+  real offered, agility;
+} Pressed;
+
+INLINE Pressed pressed_by(global const Holder* holders, global const Entry* entries,
+                          global const float4* pushes) {
+  Lanes x, y, z, offered, agility;
+#pragma unroll
+  for (int i = 0; i < WIDTH; i++) {
+    const float4 sum = gather_pushes(holders[i], entries, pushes);
+    x.at[i] = sum.x, y.at[i] = sum.y, z.at[i] = sum.z, offered.at[i] = sum.w;
+    agility.at[i] = holders[i].agility;
+  }
+  const Pressed pressed = {vec3(x.all, y.all, z.all), offered.all, agility.all};
+  return pressed;
+}
+
+// `now` is the time from the start of the advance. `holders` is null while no pair is listed.
+// Range: at least (clock.particles / WIDTH).
 kernel void take_step(global const float4* ahead, global float4* next_ahead, float now, Clock clock,
                       global float* state, Layout layout, global float* remainders,
                       global const float* fabrics, global const int* slice_starts,
-                      global const int* blocks, global const float* strides) {
+                      global const int* blocks, global const float* strides,
+                      global const Holder* holders, global const Entry* entries,
+                      global const float4* pushes, global float4* velocities) {
   const int particle = get_global_id(0) * WIDTH, pitch = layout.pitch;
   if (particle >= clock.particles) return;
   state += place_in_row(particle), remainders += particle, fabrics += particle, strides += particle;
@@ -129,7 +163,11 @@ kernel void take_step(global const float4* ahead, global float4* next_ahead, flo
     acceleration = add_pull(acceleration, (global const float*)block, stiffness,
                             sub3(first, here), sub3(second, here));
   }
-  own.velocity = scale3(add_scaled3(own.velocity, acceleration, clock.step), clock.velocity_kept);
+  Pressed pressed = {zero3(), 0.0f, 1.0f};
+  if (holders) pressed = pressed_by(holders + particle, entries, pushes);
+  own.velocity =
+      add_scaled3(add3(own.velocity, pressed.push), acceleration, clock.step * pressed.agility);
+  own.velocity = scale3(own.velocity, clock.velocity_kept);
 
   // These end as the first tether's, which is a pinned particle's pin.
   real length;
@@ -147,7 +185,8 @@ kernel void take_step(global const float4* ahead, global float4* next_ahead, flo
   // The nearer collider has the last word.
   for (int k = 1; k >= 0; k--) {
     if (ANY(LOAD(strides + CONTACT_COUNT * pitch) > (float)k)) {
-      own.velocity = meet(strides + (CONTACTS + k * CONTACT_PLANES) * pitch, pitch, own, now, clock);
+      own.velocity =
+          meet(strides + (CONTACTS + k * CONTACT_PLANES) * pitch, pitch, own, now, clock);
     }
   }
 
@@ -157,5 +196,9 @@ kernel void take_step(global const float4* ahead, global float4* next_ahead, flo
   own.position = if_zero(length, add_scaled3(peg.position, peg.velocity, clock.step), moved);
   own.velocity = if_zero(length, peg.velocity, own.velocity);
   store_particle(own, state, pitch);
-  store_points(add_scaled3(own.position, own.velocity, LOAD(fabrics + LAG * pitch)), next_ahead + particle);
+  store_points(add_scaled3(own.position, own.velocity, LOAD(fabrics + LAG * pitch)), 0.0f, WIDTH,
+               next_ahead + particle);
+  // The colliders' points follow the last particle.
+  if (holders)
+    store_points(own.velocity, pressed.offered, clock.particles - particle, velocities + particle);
 }

@@ -1,6 +1,6 @@
 // Works out all that changes slowly, once for a stride of several steps.
 #include "bend.cl"
-#include "contact.cl"
+#include "colliders.cl"
 
 // What holds a particle; see Anchors.java.
 typedef struct {
@@ -25,14 +25,16 @@ static inline void put_contact(global float* contact, Layout layout, Surface sur
 }
 
 // `now` is the time from the start of the advance, and `tracks` has each pinned vertex's position
-// then, and its velocity. Range: at least (particles).
+// then, and its velocity. `crushes` gets where and when each particle was first crushed.
+// Range: at least (particles).
 kernel void prepare(global const float* state, Layout layout, float now, float stride,
                     float3 gravity, global const int* entry_starts, global const int* entries,
                     global const float3* bend_forces, global const float2* responses,
                     global const Tie* ties, global const float3* tracks, float tether_scale,
                     int collider_count, constant Collider* solids, constant Motion* motions,
                     global const float4* nodes, global const int* corners,
-                    global const float3* vertices, global float* depths, global float* strides) {
+                    global const float3* vertices, global const float* skins, global float* depths,
+                    float time, global float4* crushes, global float* strides) {
   const int particle = get_global_id(0);
   if (particle >= particle_count(layout)) return;
   global float* own = strides + particle;
@@ -56,15 +58,20 @@ kernel void prepare(global const float* state, Layout layout, float now, float s
   const Meshes meshes = {nodes, corners, vertices};
   Surface nearest = NO_SURFACE, second = NO_SURFACE;
   for (int i = 0; i < collider_count; i++) {
-    const Surface found =
-        surface_near(solids + i, motions + i, meshes, p, v, depths[particle], now, stride);
+    const Surface found = surface_near(solids + i, motions + i, meshes, p, v, skins[particle],
+                                       depths[particle], now, stride);
     if (found.gap < nearest.gap) {
       second = nearest, nearest = found;
     } else if (found.gap < second.gap) {
       second = found;
     }
   }
-  depths[particle] = nearest.gap < 0.0f ? -nearest.gap : 0.0f;
+  // A particle that is well inside, and not on its way out, has nowhere to go.
+  const float depth = greater(-nearest.gap - nearest.skins, 0.0f);
+  if (depth > greater(depths[particle], nearest.skins) && crushes[particle].w == 0.0f) {
+    crushes[particle] = (float4)(p, time + stride);
+  }
+  depths[particle] = depth;
   own[CONTACT_COUNT * layout.pitch] = (nearest.gap < INFINITY) + (second.gap < INFINITY);
   put_contact(own + CONTACTS * layout.pitch, layout, nearest, p, now);
   put_contact(own + (CONTACTS + CONTACT_PLANES) * layout.pitch, layout, second, p, now);

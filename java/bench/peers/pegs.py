@@ -20,7 +20,7 @@ import warp as wp
 FRAME = 1 / 60
 DENSITY = 0.22
 STRETCH = 2017.0
-BEND = 3e-5
+BEND = 2e-5
 
 # Steps in a frame and iterations in a step: those of Newton's examples, the same work in short
 # steps, and a tenth of it.
@@ -34,6 +34,16 @@ def worst_strain(frames: np.ndarray, size: int) -> float:
     return float(longest * (size - 1) - 1)
 
 
+def play_in_clu(command: list[str]) -> tuple[float, np.ndarray]:
+    """Returns the frames a second, and the positions in every frame."""
+    with tempfile.TemporaryDirectory() as name:
+        cache = Path(name, "frames.pc2")
+        words = [*command, "--device", "cpu", "--export", str(cache)]
+        report = subprocess.run(words, check=True, capture_output=True, text=True).stdout
+        positions = np.fromfile(cache, "<f4", offset=32)
+    return float(re.findall(r"([\d.]+) frames a second", report)[0]), positions
+
+
 def run_clu(command: str, size: int, frames: int) -> tuple[float, float]:
     """Returns the frames a second and the worst strain."""
     scene = f"""
@@ -44,15 +54,13 @@ def run_clu(command: str, size: int, frames: int) -> tuple[float, float]:
         pin = [{{across = [0, 0], down = [0, 0]}}, {{across = [1, 1], down = [0, 0]}}]
     """
     with tempfile.TemporaryDirectory() as name:
-        file, cache = Path(name, "pegs.toml"), Path(name, "pegs.pc2")
+        file = Path(name, "pegs.toml")
         file.write_text(scene)
-        words = [command, str(file), "--device", "cpu", "--export", str(cache)]
-        report = subprocess.run(words, check=True, capture_output=True, text=True).stdout
-        positions = np.fromfile(cache, "<f4", offset=32)
-    return float(re.findall(r"([\d.]+) frames a second", report)[0]), worst_strain(positions, size)
+        rate, positions = play_in_clu([command, str(file)])
+    return rate, worst_strain(positions, size)
 
 
-def newton_model(size: int) -> newton.Model:
+def newton_grid(size: int, pinned: list[int]) -> newton.Model:
     """Its membrane is the same in all directions. These Lamé constants give it cotton's stretch."""
     builder = newton.ModelBuilder()
     builder.add_cloth_grid(
@@ -70,7 +78,7 @@ def newton_model(size: int) -> newton.Model:
         edge_ke=BEND * (size - 1),
         edge_kd=0.0,
     )
-    for peg in (0, size - 1):
+    for peg in pinned:
         builder.particle_mass[peg] = 0.0
         builder.particle_flags[peg] &= ~newton.ParticleFlags.ACTIVE
     builder.color(include_bending=True)
@@ -79,7 +87,7 @@ def newton_model(size: int) -> newton.Model:
 
 def run_newton(size: int, frames: int, steps: int, iterations: int) -> tuple[float, float]:
     """Replays a captured frame, so that neither Python nor compiling is timed."""
-    model = newton_model(size)
+    model = newton_grid(size, [0, size - 1])
     solver = newton.solvers.SolverVBD(model, iterations=iterations)
     states, control = [model.state(), model.state()], model.control()
     contacts = newton.CollisionPipeline(model).contacts()

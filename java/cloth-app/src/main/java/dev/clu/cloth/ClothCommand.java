@@ -45,7 +45,7 @@ final class ClothCommand implements Callable<Integer> {
       paramLabel = "SCENE",
       description =
           "A scene file, FILE.toml; or ball (the default), tablecloth, flag, curtain, ribbon, hang,"
-              + " cape or drape.")
+              + " cape, dress, twist or drape.")
   private String sceneName = SceneFile.BUILT_IN.get(0);
 
   @Option(
@@ -97,6 +97,11 @@ final class ClothCommand implements Callable<Integer> {
     try {
       SceneFile file = findScene();
       SceneSpec scene = file.scene(options.size);
+      if (export != null
+          && Export.Format.of(export).orElseThrow() == Export.Format.PC2
+          && file.reads(export)) {
+        throw mistake("can't write " + export + ": the scene reads it");
+      }
       if (windowed) {
         ClothWindow.play(
             new Selection(file, options.size, options.chooseDevice()),
@@ -111,18 +116,19 @@ final class ClothCommand implements Callable<Integer> {
   }
 
   private SceneFile findScene() {
-    SceneFile file =
-        SceneFile.find(
-            sceneName,
-            warning -> spec.commandLine().getErr().println("cloth: warning: " + warning));
+    SceneFile file = SceneFile.find(sceneName, this::warn);
     return mesh != null ? file.withMesh(mesh) : file;
+  }
+
+  private void warn(String warning) {
+    spec.commandLine().getErr().println("cloth: warning: " + warning);
   }
 
   private void runHeadless(SceneFile file, SceneSpec scene, @Nullable Path picture) {
     PrintWriter out = spec.commandLine().getOut();
     try (Device device = options.openDevice();
         Run solver = Run.start(device, scene);
-        HeadlessRun headlessRun = new HeadlessRun(solver, out)) {
+        HeadlessRun headlessRun = new HeadlessRun(solver, out, this::warn, file::reads)) {
       out.printf(
           Locale.ROOT,
           "Simulating %s, %,d particles and %,d steps a frame, on %s%n",

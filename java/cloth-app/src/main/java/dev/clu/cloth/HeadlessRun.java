@@ -14,17 +14,23 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A run with no window: it simulates as fast as it can, writes files, and says what it did. */
 final class HeadlessRun implements AutoCloseable {
   private final Run solver;
   private final PrintWriter out;
+  private final Consumer<String> warnings;
+  private final Predicate<Path> isInput;
   private final ShutdownGuard shutdownGuard = new ShutdownGuard();
   private @Nullable Renderer renderer;
   private long simulationNanos;
 
-  HeadlessRun(Run solver, PrintWriter out) {
+  HeadlessRun(Run solver, PrintWriter out, Consumer<String> warnings, Predicate<Path> isInput) {
+    this.warnings = warnings;
+    this.isInput = isInput;
     this.solver = solver;
     this.out = out;
   }
@@ -34,7 +40,8 @@ final class HeadlessRun implements AutoCloseable {
     solver.step(1);
     solver.requireFinite();
     solver.reset();
-    try (Export frameFiles = export != null ? Export.open(export, solver, this::draw) : null) {
+    try (Export frameFiles =
+        export != null ? Export.open(export, solver, this::draw, isInput) : null) {
       simulate(frames, frameFiles);
       if (frameFiles != null) {
         out.println("Wrote " + frameFiles.describe());
@@ -54,12 +61,14 @@ final class HeadlessRun implements AutoCloseable {
     ShutdownGuard.Write addFrame = export != null ? export::addFrame : () -> {};
     try (Progress progress = new Progress(Progress.isOnTerminal() ? out : null, frames)) {
       shutdownGuard.protect(addFrame);
+      solver.takeWarnings().forEach(warnings);
       for (int done = 0; done < frames; done++) {
         long start = System.nanoTime();
         solver.step(solver.stepsLeftInFrame());
         solver.requireFinite();
         simulationNanos += System.nanoTime() - start;
         shutdownGuard.protect(addFrame);
+        solver.takeWarnings().forEach(warnings);
         progress.reached(done + 1);
       }
     }

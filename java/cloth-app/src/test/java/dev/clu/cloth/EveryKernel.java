@@ -29,6 +29,15 @@ public final class EveryKernel {
         {shape = 'capsule', from = [0, 0, 0], to = [0, 1, 0], radius = 0.01}]
       """;
 
+  private static final String COLLISION =
+      """
+      version = 2
+      cloth = [
+        {size = 3, self_collision = true, velocity = [0, 300, 0]},
+        {size = 4, centre = [0, 1.01, 0], rotation = [0, 20, 0], velocity = [0, -300, 0]},
+        {size = 3, centre = [5, 0, 0]}, {size = 3, centre = [5, 0, 0], rotation = [30, 10, 0]}]
+      """;
+
   private EveryKernel() {}
 
   /** Writes a mesh in the current folder. */
@@ -43,11 +52,17 @@ public final class EveryKernel {
               FEATURES + "cloth.size = 19\ncloth.length = 0.7\npin = [{down = [0, 0]}]"),
           kernel);
     }
+    // The first two cloths meet too fast for their springs, and the others start tangled.
+    try (Run solver = Run.start(TestDevice.get(), TestScenes.parse(COLLISION))) {
+      solver.step(2);
+      solver.takeWarnings();
+    }
     for (String scene :
         List.of(
             FEATURES + "cloth.mesh = 't.obj'",
             "cloth = {size = 5, length = 0.1}",
             "version = 2\n" + FEATURES + "cloth.size = 7",
+            "version = 2\ncloth = {pattern = 'dress', size = 16, self_collision = true}",
             "version = 2\n"
                 + "cloth.size = 7\n"
                 + "pin = [{across = [0, 0], down = [0, 0]}, {across = [1, 1], down = [0, 0]}]")) {

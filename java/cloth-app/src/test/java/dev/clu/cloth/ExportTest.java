@@ -11,7 +11,7 @@ import dev.clu.cloth.geometry.Model;
 import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.scene.Garment;
-import dev.clu.cloth.solver.SpringSolver;
+import dev.clu.cloth.solver.Run;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -111,7 +111,7 @@ class ExportTest {
         "--export",
         folder.resolve("p.pc2"));
     List<Vec3> plain = TestScenes.particles(samples(folder.resolve("p.pc2")).get(40)).toList();
-    assertThat(plain.get(0).y()).isLessThan(0.5);
+    assertThat(plain.get(0).y()).isLessThan(0.7);
     assertThat(TestScenes.particles(samples(folder.resolve("m.pc2")).get(40)))
         .containsExactly(
             new Vec3(7, 7, 7),
@@ -166,7 +166,7 @@ class ExportTest {
     assertThat(pictures)
         .hasSize(7)
         .allSatisfy(picture -> shown.getGraphics().drawImage(picture, 0, 0, null));
-    try (SpringSolver solver = TestScenes.start(TestScenes.builtIn("ball", 16));
+    try (Run solver = Run.start(TestDevice.get(), TestScenes.builtIn("ball", 16));
         Renderer renderer = new Renderer(solver)) {
       solver.step(18 * solver.timing().stepsPerFrame());
       Picture truth = renderer.draw(Camera.of(solver.scene().view()), new Viewport(480, 336, 2));

@@ -14,6 +14,10 @@ import dev.clu.cloth.scene.Spring;
 import dev.clu.cloth.scene.Timing;
 import dev.clu.cloth.scene.World;
 import dev.clu.cloth.solver.SpringSolver;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -27,6 +31,20 @@ public final class TestScenes {
 
   public static SceneSpec builtIn(String name, int size) {
     return SceneFile.find(name, warning -> {}).scene(size);
+  }
+
+  /** Returns the text of a built-in scene's counterpart for the spring solver. */
+  public static String springsText(String name) {
+    try (InputStream in =
+        TestScenes.class.getResourceAsStream("/format-1/scenes/" + name + ".toml")) {
+      return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static SceneSpec springs(String name, Integer size) {
+    return SceneFile.parse(name, springsText(name), Path.of(""), warning -> {}).scene(size);
   }
 
   public static SceneSpec parse(String toml) {

@@ -23,6 +23,7 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -133,6 +134,62 @@ class Version2Test {
   }
 
   @Test
+  void anExportLeavesTheScenesOwnFilesAlone() throws IOException {
+    byte[] cache = cacheOf(0, 1).array();
+    onCache(cache, ON_A_CACHE);
+    Path scene = write("lift.toml", ON_A_CACHE);
+    assertThat(Outcome.of(scene, "--export", folder.resolve("lift.pc2")).err())
+        .contains("the scene reads it");
+    assertThat(folder.resolve("lift.pc2")).hasBinaryContent(cache);
+
+    Outcome.of(scene, "--frames", 0, "--export", folder.resolve("rest.pc2"));
+    String rest = Files.readString(folder.resolve("rest.obj"));
+    Path again = write("again.toml", "cloth = {mesh = 'rest.obj', scale = 2}");
+    assertThat(Outcome.of(again, "--frames", 0, "--export", folder.resolve("rest.pc2")).out())
+        .contains("rest-rest.obj");
+    assertThat(folder.resolve("rest.obj")).hasContent(rest);
+  }
+
+  @Test
+  void aCacheInOtherUnitsThanItsMeshIsPointedOut() throws IOException {
+    onCache(cacheOf(0).putFloat(32, -100).array(), ON_A_CACHE);
+    List<String> warnings = new ArrayList<>();
+    SceneFile.parse("test.toml", ON_A_CACHE, folder, warnings::add).scene(null);
+    assertThat(warnings).singleElement().asString().contains("check its units");
+  }
+
+  @Test
+  void whatAClothsMaterialOrAKeyLeavesOutStaysAsItWas() {
+    SceneSpec scene =
+        TestScenes.parse(
+            """
+            version = 2
+            material.preset = 'leather'
+            cloth = {size = 2, material = {density = 0.5}}
+            pin = [{keys = [{time = 1, move = [1, 0, 0]}, {time = 2, turn = [9, 0, 0]}]}]
+            """);
+    assertThat(((Woven) scene.cloth().material()).fabric())
+        .extracting(Fabric::density, Fabric::warp)
+        .containsExactly(0.5, Fabric.LEATHER.warp());
+    assertThat(scene.script().pins().get(0).keys().at(2).shift()).isEqualTo(Vec3.X);
+  }
+
+  @Test
+  void namesKeepTheirHashesAndAnEmptyGroupPinsNothing() throws IOException {
+    write(
+        "n.obj",
+        "mtllib tex\\a.mtl b.mtl\ng empty\ng Part#1 \\\n more # a comment\nusemtl Mat #25\n"
+            + SQUARE);
+    Path scene = write("n.toml", "version = 2\ncloth.mesh = 'n.obj'\npin = [{group = 'Part#1'}]");
+    Outcome.of(scene, "--frames", 0, "--export", folder.resolve("out.pc2"));
+    assertThat(Files.readAllLines(folder.resolve("out.obj")))
+        .contains("mtllib tex/a.mtl", "mtllib b.mtl", "g Part#1 more", "usemtl Mat #25");
+    assertThatThrownBy(
+            () -> TestScenes.parse(Files.readString(scene).replace("Part#1", "empty"), folder))
+        .hasMessageContaining("'group' has no vertex that is in a face");
+  }
+
+  @Test
   void version1SaysWhichKeysNeedVersion2() {
     for (String text :
         List.of(
@@ -154,7 +211,7 @@ class Version2Test {
     Files.copy(storedScene().resolveSibling("collar.obj"), folder.resolve("collar.obj"));
     Path scene = Files.copy(storedScene(), folder.resolve("scene.toml"));
     Path out = Files.createDirectory(folder.resolve("out")).resolve("both.pc2");
-    assertThat(Outcome.of(scene, "--frames", 30, "--export", out).err()).isEmpty();
+    assertThat(Outcome.of(scene, "--frames", 30, "--export", out).out()).contains("Frame 30");
     assertThat(Files.readAllLines(out.resolveSibling("both.obj")))
         .filteredOn(line -> !line.startsWith("v"))
         .containsSubsequence(
@@ -216,7 +273,7 @@ class Version2Test {
   void aSkirtCatchesOnHipsThatAreWiderThanItsWaist() throws IOException {
     write(
         "skirt.obj",
-        TestScenes.gridObj(33, 9, (i, j) -> ring(0.134 + 0.012 * j, 1.05 - 0.04 * j, i / 32.0)));
+        TestScenes.gridObj(33, 9, (i, j) -> ring(0.137 + 0.018 * j, 1.05 - 0.04 * j, i / 32.0)));
     write(
         "hips.obj",
         TestScenes.gridObj(

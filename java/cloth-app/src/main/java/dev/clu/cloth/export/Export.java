@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A file, or a series of them, that takes a scene's frames one by one and keeps none in memory. */
@@ -42,11 +43,14 @@ public interface Export extends Closeable {
    * Starts an export of the kind that {@code file} ends in.
    *
    * @param camera draws the solver's present state at the size that it is given
+   * @param isInput tells the files that the scene reads
    */
-  static Export open(Path file, Run solver, Function<Viewport, Picture> camera) throws IOException {
+  static Export open(
+      Path file, Run solver, Function<Viewport, Picture> camera, Predicate<Path> isInput)
+      throws IOException {
     SceneSpec scene = solver.scene();
     return switch (Format.of(file).orElseThrow()) {
-      case PC2 -> new PointCache(file, scene, solver::positions);
+      case PC2 -> new PointCache(file, scene, solver::positions, isInput);
       case OBJ ->
           new NumberedFiles(
               file, out -> new ObjWriter(scene, file).write(solver.positions(), true, out));

@@ -93,6 +93,6 @@ final class ObjWriter {
 
   /** Replaces what would end a statement, or continue it on the next line. */
   private static String oneLine(String text) {
-    return text.replaceAll("[\\p{Cntrl}#]|\\\\$", "_");
+    return text.replaceAll("\\p{Cntrl}|#(?!\\S)|\\\\$", "_");
   }
 }

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Polygons as a file gives them, with their texture coordinates, groups and materials. Immutable.
+ * Polygons as a file gives them, with their texture coordinates, groups and materials, and its
+ * lines. Immutable.
  */
 public final class Faces {
   /** In place of the texture coordinate of a corner that has none. */
@@ -33,6 +34,7 @@ public final class Faces {
   private final int[] vertices;
   private final int[] uvOfCorner;
   private final double[] uvs;
+  private final int[] segments;
 
   /**
    * Takes over the arrays.
@@ -41,8 +43,16 @@ public final class Faces {
    * @param vertices the vertex at each corner
    * @param uvOfCorner the texture coordinate at each corner
    * @param uvs u and v of each texture coordinate
+   * @param segments the two vertices of each piece of a line, which need not exist
    */
-  public Faces(int[] starts, int[] vertices, int[] uvOfCorner, double[] uvs, List<Label> labels) {
+  public Faces(
+      int[] starts,
+      int[] vertices,
+      int[] uvOfCorner,
+      double[] uvs,
+      List<Label> labels,
+      int[] segments) {
+    this.segments = segments;
     this.labels = List.copyOf(labels);
     this.starts = starts;
     this.vertices = vertices;
@@ -107,6 +117,10 @@ public final class Faces {
 
   public double v(int uv) {
     return uvs[2 * uv + 1];
+  }
+
+  int[] segments() {
+    return segments;
   }
 
   IntStream usedVertices() {

@@ -9,6 +9,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -162,6 +164,30 @@ public final class Model {
       }
     }
     return sources;
+  }
+
+  /**
+   * Returns the two vertices of the surface that each loose edge joins. A loose edge is a piece of
+   * a line that is no triangle's side.
+   *
+   * @throws IllegalArgumentException if a line names no vertex
+   */
+  public List<int[]> looseEdges() {
+    int[] ends = faces.segments();
+    if (Arrays.stream(ends).anyMatch(vertex -> vertex < 0 || vertex >= vertexCount())) {
+      throw new IllegalArgumentException("an 'l' line names a vertex that the mesh doesn't have");
+    }
+    Map<Long, int[]> loose = new LinkedHashMap<>();
+    for (int i = 0; i < ends.length; i += 2) {
+      int[] edge = {welded[ends[i]], welded[ends[i + 1]]};
+      if (edge[0] != edge[1] && edge[0] != UNUSED && edge[1] != UNUSED) {
+        loose.put(unordered(new int[] {0, edge[0], edge[1]}), edge);
+      }
+    }
+    for (int side = 0; side < 3 * surface.triangleCount() && !loose.isEmpty(); side++) {
+      loose.remove(unordered(new int[] {0, surface.at(side), surface.at(TriangleMesh.next(side))}));
+    }
+    return List.copyOf(loose.values());
   }
 
   public Faces faces() {

@@ -56,7 +56,7 @@ final class ClothTables {
     List<Entry> entries = new ArrayList<>();
     for (Table table : dropped != null ? tables.subList(0, 1) : tables) {
       table.allowing(
-          List.of("name", "material", "grain"),
+          List.of("name", "material", "grain", "pattern"),
           "width",
           "length",
           "size",
@@ -88,7 +88,9 @@ final class ClothTables {
       Meshes meshes,
       @Nullable Integer size,
       @Nullable Model dropped) {
-    if (dropped == null && !table.has("mesh")) {
+    if (dropped == null && table.has("pattern")) {
+      return new Entry(cloth(scene, table, ShapeTables.pattern(table, size)), table, name, Vec3.UP);
+    } else if (dropped == null && !table.has("mesh")) {
       int own = ShapeTables.ownSize(table);
       return new Entry(
           cloth(scene, table, ShapeTables.sheet(table, size != null ? size : own)),

@@ -148,14 +148,20 @@ final class ColliderTables {
     }
     PointCacheFile cache;
     try {
-      cache = new PointCacheFile(meshes.resolve(name), placed);
+      cache = meshes.cache(name, placed);
     } catch (Failure | InvalidPathException e) {
       throw table.mistake("cache", "can't be used: " + e.getMessage());
     }
     double fps = table.number("fps", 1e-3, 1e4, Timing.FRAMES_PER_SECOND);
     boolean loops = table.flag("loop", false);
-    return new Form(
-        new Solid.Body(surface.withVertices(cache.at(0, loops))),
-        seconds -> cache.at(seconds * fps, loops));
+    TriangleMesh first = surface.withVertices(cache.at(0, loops));
+    Vec3 size = surface.bounds().size();
+    if (first.bounds().size().distanceTo(size) > size.length() / 2) {
+      meshes
+          .warnings()
+          .accept(
+              name + " starts in quite another shape than its mesh; check its units and its axes");
+    }
+    return new Form(new Solid.Body(first), seconds -> cache.at(seconds * fps, loops));
   }
 }

@@ -13,17 +13,20 @@ import java.util.function.DoubleFunction;
 final class MaterialTables {
   private MaterialTables() {}
 
-  /** Returns the material of a cloth, which in version 2 may have one of its own. */
+  /** Returns the material of a cloth, which in version 2 may change the scene's. */
   static Material read(Table scene, Table cloth, double spacing) {
     if (scene.isVersion2()) {
-      return woven((cloth.has("material") ? cloth : scene).table("material"));
+      return woven(cloth.table("material"), woven(scene.table("material"), Fabric.COTTON).fabric());
     }
     return scene.has("springs") ? springs(scene, spacing) : fabric(scene.table("material"));
   }
 
-  private static Woven woven(Table material) {
+  private static Woven woven(Table material, Fabric base) {
     material.allowing("preset", "density", "stretch", "warp", "weft", "shear", "bend", "damping");
-    Fabric preset = material.choice("preset", Woven.Preset.values(), Woven.Preset.COTTON).fabric();
+    Fabric preset =
+        material.has("preset")
+            ? material.choice("preset", Woven.Preset.values(), Woven.Preset.COTTON).fabric()
+            : base;
     return new Woven(
         new Fabric(
             material.number("density", 1e-4, 1000, preset.density()),

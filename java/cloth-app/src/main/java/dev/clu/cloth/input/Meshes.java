@@ -8,11 +8,15 @@ import dev.clu.cloth.model.Bounds;
 import dev.clu.cloth.model.Rotation;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.scene.World;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -34,6 +38,7 @@ final class Meshes {
   private final Path folder;
   private final Consumer<String> warnings;
   private final Map<Path, Model> models = new HashMap<>();
+  private final Set<Path> files = new HashSet<>();
 
   /** {@code folder} is where a scene's relative paths start. */
   Meshes(Path folder, Consumer<String> warnings) {
@@ -110,7 +115,26 @@ final class Meshes {
     return folder.resolve(name);
   }
 
+  PointCacheFile cache(String name, Placed mesh) {
+    files.add(resolve(name));
+    return new PointCacheFile(resolve(name), mesh);
+  }
+
+  boolean reads(Path file) {
+    for (Path own : files) {
+      try {
+        if (Files.isSameFile(own, file)) {
+          return true;
+        }
+      } catch (IOException isMissing) {
+        // A file that isn't there can't be lost.
+      }
+    }
+    return false;
+  }
+
   Model read(Path file) {
+    files.add(file);
     return models.computeIfAbsent(file, this::readAndReport);
   }
 

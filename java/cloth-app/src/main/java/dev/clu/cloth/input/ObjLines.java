@@ -5,10 +5,14 @@ import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** Cuts the text of an OBJ file into statements, and those into words. */
 final class ObjLines {
   static final int MAX_STATEMENT = 1 << 16;
+
+  /** In these statements, a backslash or a # may be part of a name, as in "Material #25". */
+  private static final Set<String> NAMING = Set.of("o", "g", "usemtl", "mtllib");
 
   private final String name;
   private final Reader text;
@@ -42,9 +46,13 @@ final class ObjLines {
     boolean continues = false;
     line = linesEnded + 1;
     for (int c = read(); c >= 0; c = read()) {
-      isComment |= c == '#';
+      boolean isName = !words.isEmpty() && NAMING.contains(words.get(0));
+      isComment |= c == '#' && !isName;
       if (c == '\n') {
         endWord(words);
+        if (isName && continues) {
+          dropContinuation(words);
+        }
         linesEnded++;
         if (words.isEmpty()) {
           line = linesEnded + 1;
@@ -61,7 +69,10 @@ final class ObjLines {
         }
         boolean isSpace = c <= ' ' || c == '\u00a0' || c == '\ufeff';
         continues = c == '\\' || (continues && isSpace);
-        if (isSpace || c == '\\') {
+        if (isName && isSpace && "#".contentEquals(word)) {
+          isComment = true;
+          word.setLength(0);
+        } else if (isSpace || (c == '\\' && !isName)) {
           endWord(words);
         } else {
           word.append((char) c);
@@ -70,6 +81,13 @@ final class ObjLines {
     }
     endWord(words);
     return words;
+  }
+
+  private static void dropContinuation(List<String> words) {
+    String last = words.remove(words.size() - 1);
+    if (last.length() > 1) {
+      words.add(last.substring(0, last.length() - 1));
+    }
   }
 
   private void endWord(List<String> words) {

@@ -11,12 +11,13 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /**
- * Reads the vertices, texture coordinates, faces, groups and materials of a Wavefront OBJ file, and
- * skips the rest.
+ * Reads the vertices, texture coordinates, faces, lines, groups and materials of a Wavefront OBJ
+ * file, and skips the rest.
  */
 final class ObjReader {
   static final int MAX_MEBIBYTES = 256;
@@ -33,6 +34,7 @@ final class ObjReader {
   private final IntStream.Builder starts = IntStream.builder().add(0);
   private final IntStream.Builder cornerVertices = IntStream.builder();
   private final IntStream.Builder cornerUvs = IntStream.builder();
+  private final IntStream.Builder segments = IntStream.builder();
   private final List<Faces.Label> labels = new ArrayList<>();
   private int faceCount;
   private int vertexCount;
@@ -69,8 +71,9 @@ final class ObjReader {
         case "v" -> readVertex(values);
         case "vt" -> readUv(values);
         case "f" -> readFace(values);
+        case "l" -> readLine(values);
         case "o", "g", "usemtl" -> label(words.get(0), String.join(" ", values));
-        case "mtllib" -> readLibrary(String.join(" ", values));
+        case "mtllib" -> readLibraries(values);
         default -> {}
       }
     }
@@ -86,7 +89,8 @@ final class ObjReader {
             cornerVertices.build().toArray(),
             cornerUvs.build().toArray(),
             uvs.build().toArray(),
-            labels);
+            labels,
+            segments.build().toArray());
     Model model = Model.of(positions, faces);
     if (model.surface().triangleCount() == 0) {
       throw new Failure(
@@ -101,6 +105,14 @@ final class ObjReader {
   private void label(String keyword, String text) {
     requireAtMost(labels.size() + 1, Model.MAX_TRIANGLES, "groups and materials");
     labels.add(new Faces.Label(faceCount, keyword, text));
+  }
+
+  /** The words may be several names, or one name with spaces. */
+  private void readLibraries(List<String> words) {
+    boolean areSeveral =
+        words.stream().allMatch(word -> word.toLowerCase(Locale.ROOT).endsWith(".mtl"));
+    (areSeveral ? words : List.of(String.join(" ", words)))
+        .forEach(file -> readLibrary(file.replace('\\', '/')));
   }
 
   /** The library is only passed on, so a name that can't be a file's is no reason to stop. */
@@ -154,6 +166,18 @@ final class ObjReader {
     cornerCount += corners.size();
     starts.add(cornerCount);
     faceCount++;
+  }
+
+  /** Only cloth of version 2 has a use for lines, so one that makes no sense is refused there. */
+  private void readLine(List<String> corners) {
+    int[] vertices =
+        corners.stream()
+            .mapToDouble(corner -> parse(corner.split("/", 2)[0]))
+            .mapToInt(index -> fromZero(index == Math.rint(index) ? (int) index : 0, vertexCount))
+            .toArray();
+    for (int i = 1; i < vertices.length; i++) {
+      segments.add(vertices[i - 1]).add(vertices[i]);
+    }
   }
 
   /** OBJ counts from 1, or back from the latest with -1. */

@@ -21,7 +21,17 @@ import org.jspecify.annotations.Nullable;
 public final class SceneFile {
   /** The first is the default. */
   public static final List<String> BUILT_IN =
-      List.of("ball", "tablecloth", "flag", "curtain", "ribbon", "hang", "cape", "drape");
+      List.of(
+          "ball",
+          "tablecloth",
+          "flag",
+          "curtain",
+          "ribbon",
+          "hang",
+          "cape",
+          "dress",
+          "twist",
+          "drape");
 
   static final int MAX_MEBIBYTES = 1;
 
@@ -107,6 +117,11 @@ public final class SceneFile {
             ? read(source, meshes.warnings())
             : mesh != null ? parse(name, text, meshes.resolve(""), meshes.warnings()) : this;
     return mesh != null ? fresh.withMesh(mesh) : fresh;
+  }
+
+  /** Returns whether the scenes made so far have read a mesh or a cache from this file. */
+  public boolean reads(Path file) {
+    return meshes.reads(file);
   }
 
   public boolean hasTextOf(SceneFile other) {

@@ -5,6 +5,7 @@ import dev.clu.cloth.model.Collider;
 import dev.clu.cloth.model.Fabric;
 import dev.clu.cloth.model.Pin;
 import dev.clu.cloth.model.Scene;
+import dev.clu.cloth.model.Seam;
 import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.scene.ClothSpec;
@@ -56,13 +57,14 @@ final class ScriptTables {
                         "follow", named.stream().map(ColliderTables.Entry::name).toList()))
                 .collider();
       }
-      Track track = new Track(KeyTables.read(entry.table), null);
-      if (entry.particles.length > 0) {
-        pins.add(
-            new Pin(
-                cloths.get(entry.cloth), Arrays.stream(entry.particles).boxed().toList(), follows));
-        pinTracks.add(track);
+      if (entry.particles.length == 0) {
+        throw entry.table.mistake(
+            entry.table.has("group") ? "group" : "vertices", "has no vertex that is in a face");
       }
+      pins.add(
+          new Pin(
+              cloths.get(entry.cloth), Arrays.stream(entry.particles).boxed().toList(), follows));
+      pinTracks.add(new Track(KeyTables.read(entry.table), null));
     }
     Double friction =
         entries.stream()
@@ -72,10 +74,36 @@ final class ScriptTables {
             .orElse(null);
     return new Script(
         new Scene(
-            cloths, pins, world.colliders(), world.gravity(), world.drag(), world.wind(), friction),
+            cloths,
+            pins,
+            seams(entries, cloths),
+            world.colliders(),
+            world.gravity(),
+            world.drag(),
+            world.wind(),
+            friction),
         entries.stream().map(ClothTables.Entry::name).toList(),
         colliders.stream().map(ColliderTables.Entry::track).toList(),
         pinTracks);
+  }
+
+  /** Returns a seam of each mesh's loose edges. */
+  private static List<Seam> seams(List<ClothTables.Entry> entries, List<Cloth> cloths) {
+    List<Seam> seams = new ArrayList<>();
+    for (int i = 0; i < entries.size(); i++) {
+      if (entries.get(i).cloth().shape() instanceof Garment garment) {
+        List<int[]> edges = entries.get(i).table().checking("mesh", garment.model()::looseEdges);
+        if (!edges.isEmpty()) {
+          seams.add(
+              new Seam(
+                  cloths.get(i),
+                  edges.stream().map(edge -> edge[0]).toList(),
+                  cloths.get(i),
+                  edges.stream().map(edge -> edge[1]).toList()));
+        }
+      }
+    }
+    return seams;
   }
 
   private static Cloth cloth(ClothTables.Entry entry) {

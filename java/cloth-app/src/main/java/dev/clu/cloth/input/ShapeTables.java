@@ -2,13 +2,18 @@ package dev.clu.cloth.input;
 
 import dev.clu.cloth.model.Rotation;
 import dev.clu.cloth.model.Vec3;
+import dev.clu.cloth.scene.Dress;
+import dev.clu.cloth.scene.Garment;
 import dev.clu.cloth.scene.Sheet;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the form of a scene file's {@code [cloth]}. */
 final class ShapeTables {
   private static final int DEFAULT_SIZE = 96;
+
+  private static final int PATTERN_SIZE = 44;
 
   private ShapeTables() {}
 
@@ -42,6 +47,30 @@ final class ShapeTables {
                         ripple * waveAcross[column] * waveDown[row],
                         (row - down / 2) * spacing)));
     return new Sheet(columns, rows, spacing, placement, List.of());
+  }
+
+  /** Returns a garment that the program cuts out itself. {@code size} replaces the file's. */
+  static Garment pattern(Table cloth, @Nullable Integer size) {
+    cloth.choice("pattern", new String[] {"dress"}, "");
+    cloth.forbid(
+        "can't be used with 'pattern', which is cut to fit the figure",
+        "width",
+        "length",
+        "ripple",
+        "tiled",
+        "mesh",
+        "scale",
+        "grain",
+        "centre",
+        "rotation");
+    int rows =
+        size != null ? size : cloth.integer("size", Dress.MIN_ROWS, Dress.MAX_ROWS, PATTERN_SIZE);
+    if (rows < Dress.MIN_ROWS || rows > Dress.MAX_ROWS) {
+      throw cloth.mistake(
+          "pattern",
+          "needs a size from " + Dress.MIN_ROWS + " to " + Dress.MAX_ROWS + ", but got " + rows);
+    }
+    return Garment.of(Dress.of(rows), List.of());
   }
 
   private static double[] wave(int count, double radiansEach) {

@@ -42,7 +42,7 @@ final class TunedScene {
     }
     TomlText.Section first = cloths.get(0);
     if (mesh != null) {
-      Stream.of("width", "length", "size", "ripple", "tiled", "rotation", "grain")
+      Stream.of("width", "length", "size", "ripple", "tiled", "rotation", "grain", "pattern")
           .forEach(first.entries::remove);
       Bounds placed = playing.shape().bounds();
       first.entries.put("mesh", pathFrom(folder, mesh));

@@ -105,10 +105,16 @@ public record Figure(double speed, double circle) {
       limbs.add(new Limb(knee, ankle, 0.056, 0.036, 1));
       limbs.add(new Limb(ankle, ankle.plus(hanging(1.45 + 0.6 * shin, 0.15)), 0.042, 0.03, 1.15));
       Vec3 shoulder = shoulders.plus(new Vec3(side * 0.18, -0.01, 0));
-      Vec3 elbow = shoulder.plus(hanging(-0.35 * swing, 0.29)).plus(Vec3.X.times(side * 0.045));
+      Vec3 elbow = shoulder.plus(hanging(-0.35 * swing, 0.275)).plus(Vec3.X.times(side * 0.1));
       limbs.add(new Limb(shoulders.plus(new Vec3(side * 0.03, 0.02, 0)), shoulder, 0.06, 0.055, 1));
       limbs.add(new Limb(shoulder, elbow, 0.052, 0.04, 1));
-      limbs.add(new Limb(elbow, elbow.plus(hanging(0.3 - 0.5 * swing, 0.34)), 0.04, 0.03, 1));
+      limbs.add(
+          new Limb(
+              elbow,
+              elbow.plus(hanging(0.3 - 0.5 * swing, 0.32)).plus(Vec3.X.times(side * 0.11)),
+              0.04,
+              0.03,
+              1));
     }
     return limbs;
   }

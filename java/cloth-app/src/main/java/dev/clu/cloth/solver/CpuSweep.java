@@ -29,6 +29,7 @@ final class CpuSweep {
   static Stepper create(Physics physics) {
     Layout layout = physics.layout;
     int cores = physics.workspace.device().info().getComputeUnits();
+    int width = physics.workspace.device().vectorWidth() >= 16 ? 16 : 8;
     int bandRows = Math.max(MIN_BAND_ROWS, ceilDiv(layout.rows(), cores));
     int steps = bandRows >= TALL_BAND_ROWS ? TALL_BAND_STEPS : SHORT_BAND_STEPS;
     int bands = ceilDiv(layout.rows(), bandRows);
@@ -36,6 +37,6 @@ final class CpuSweep {
         physics.workspace.floats(
             Layout.MARGIN + (long) bands * steps * SWEEP_PLANES * layout.pitch());
     return physics.stepper(
-        "step_cpu", Map.of(), CLRange.of(bands).local(1), steps, bandRows, scratch);
+        "step_cpu", Map.of("WIDTH", width), CLRange.of(bands).local(1), steps, bandRows, scratch);
   }
 }

@@ -7,6 +7,7 @@ import dev.clu.cloth.failure.Failure;
 import dev.clu.cloth.model.Cloth;
 import dev.clu.cloth.model.Collider;
 import dev.clu.cloth.model.Fabric;
+import dev.clu.cloth.model.Incident;
 import dev.clu.cloth.model.Keyframes;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.model.Wind;
@@ -19,9 +20,12 @@ import dev.clu.cloth.scene.Track;
 import dev.clu.cloth.scene.Woven;
 import dev.clu.cloth.simulation.Simulation;
 import java.nio.FloatBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +39,8 @@ final class LibraryRun implements Run {
 
   /** Each cloth in the layout that the kernels for drawing read; made at first use. */
   private final Map<Integer, State> drawn = new HashMap<>();
+
+  private final Set<Map.Entry<Incident.Kind, Integer>> reported = new HashSet<>();
 
   private SceneSpec scene;
   private Simulation simulation;
@@ -67,6 +73,7 @@ final class LibraryRun implements Run {
     Simulation fresh = Simulation.start(device().clu(), script.start());
     simulation.close();
     simulation = fresh;
+    reported.clear();
     isGrabbed = false;
     steps = 0;
     tune(cloths.get(0).fabric(), scene);
@@ -101,7 +108,11 @@ final class LibraryRun implements Run {
       int part = (int) Math.min(end - steps, stepsLeftInFrame());
       steps += part;
       followTracks();
-      simulation.step(part * timing.step());
+      try {
+        simulation.step(part * timing.step());
+      } catch (IllegalStateException e) {
+        throw new Failure("in frame " + frame() + ", " + e.getMessage());
+      }
     }
   }
 
@@ -132,6 +143,18 @@ final class LibraryRun implements Run {
       throw new Failure(
           "in frame " + frame() + ", " + e.getMessage() + "; check the scene's units");
     }
+  }
+
+  @Override
+  public List<String> takeWarnings() {
+    List<String> warnings = new ArrayList<>();
+    for (Incident incident : simulation.getIncidents()) {
+      if (reported.add(Map.entry(incident.kind(), incident.cloth()))) {
+        String name = cloths.size() > 1 ? script.names().get(incident.cloth()) : "the cloth";
+        warnings.add(name + " " + incident.describe());
+      }
+    }
+    return warnings;
   }
 
   @Override

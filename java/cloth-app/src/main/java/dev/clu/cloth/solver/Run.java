@@ -10,6 +10,7 @@ import dev.clu.cloth.scene.Material;
 import dev.clu.cloth.scene.SceneSpec;
 import dev.clu.cloth.scene.Script;
 import dev.clu.cloth.scene.Timing;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,11 @@ public interface Run extends AutoCloseable {
 
   /** Waits for the queued steps, and throws a {@link Failure} if the simulation has diverged. */
   void requireFinite();
+
+  /** Returns what the user should be told about the run, and hasn't been since its start. */
+  default List<String> takeWarnings() {
+    return List.of();
+  }
 
   /** Takes hold of the cloth around a point. */
   void grab(Vec3 point);

@@ -12,7 +12,7 @@ public enum StepKernel {
   GPU,
   /** Takes several steps of small tiles in local memory. */
   TILE,
-  /** Sweeps bands of the grid through the cache, eight particles at a time. */
+  /** Sweeps bands of the grid through the cache, a vector of particles at a time. */
   CPU,
   /** A work-item a particle: for CPUs without vectors, and the baseline of {@code cloth bench}. */
   PLAIN;

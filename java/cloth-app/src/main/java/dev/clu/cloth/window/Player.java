@@ -35,7 +35,7 @@ final class Player implements AutoCloseable {
   private static final int FINE_SAMPLES = 2;
 
   /** The seconds of simulating after which a picture is drawn, even in the middle of a frame. */
-  private static final double MAX_SECONDS_PER_PICTURE = 0.08;
+  private static final double MAX_SECONDS_PER_PICTURE = 0.06;
 
   private static final Pacer.Rates NO_RATES = new Pacer.Rates(0, 0);
 
@@ -123,6 +123,7 @@ final class Player implements AutoCloseable {
     int first = solver.frame();
     advance(first + pacer.framesDue(seconds()));
     Picture picture = draw(movingSamples());
+    solver.takeWarnings().forEach(warning -> screen.showStatus("Warning: " + warning));
     pacer.shown(solver.frame() - first, seconds());
     screen.show(new Screen.Snapshot(picture, solver.frame(), false, pacer.rates()));
   }

@@ -181,7 +181,7 @@ class RendererTest {
 
   @Test
   void aStateGivesTheSamePictureAfterOtherSizesHaveBeenDrawn() {
-    SceneSpec scene = TestScenes.builtIn("ball", 24);
+    SceneSpec scene = TestScenes.springs("ball", 24);
     try (SpringSolver solver = new SpringSolver(TestDevice.get(), scene);
         Renderer renderer = new Renderer(solver)) {
       solver.step(40 * solver.timing().stepsPerFrame());

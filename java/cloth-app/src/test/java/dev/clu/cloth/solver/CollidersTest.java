@@ -3,6 +3,7 @@ package dev.clu.cloth.solver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.clu.cloth.TestDevice;
 import dev.clu.cloth.TestScenes;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.scene.SceneSpec;
@@ -124,8 +125,10 @@ class CollidersTest {
     "flag, 16"
   })
   void aBuiltInSceneStaysOnItsFloorAtAnySize(String name, int size) {
-    assertThat(TestScenes.particles(TestScenes.run(TestScenes.builtIn(name, size), 120)))
-        .allMatch(p -> p.y() > 0 && p.length() < 3);
+    try (Run run = Run.start(TestDevice.get(), TestScenes.builtIn(name, size))) {
+      run.step(120 * run.timing().stepsPerFrame());
+      assertThat(TestScenes.particles(run.positions())).allMatch(p -> p.y() > 0 && p.length() < 3);
+    }
   }
 
   @ParameterizedTest

@@ -13,11 +13,13 @@ import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.scene.SceneSpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
-/** What {@code cloth ball} does on this driver, with the kernel that is chosen for it. */
+/** What {@code cloth ball} does on this driver, and the same scene on springs. */
 @Timeout(120)
 class DefaultSceneTest {
-  private static final SceneSpec BALL = TestScenes.builtIn("ball", 33);
+  private static final SceneSpec BALL = TestScenes.springs("ball", 33);
   private static final Vec3 CENTRE = new Vec3(0, 0.24, 0);
   private static final double RADIUS = 0.24;
   private static final int CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT = 0x103A;
@@ -40,9 +42,10 @@ class DefaultSceneTest {
     }
   }
 
-  @Test
-  void theClothComesToLieOnTheBallAndIsDrawnThere() {
-    try (SpringSolver solver = TestScenes.start(BALL);
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void theClothComesToLieOnTheBallAndIsDrawnThere(boolean isWoven) {
+    try (Run solver = Run.start(TestDevice.get(), isWoven ? TestScenes.builtIn("ball", 17) : BALL);
         Renderer renderer = new Renderer(solver)) {
       solver.step(60 * solver.timing().stepsPerFrame());
       solver.requireFinite();

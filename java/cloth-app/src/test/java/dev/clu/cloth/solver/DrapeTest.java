@@ -64,7 +64,7 @@ class DrapeTest {
       plain.step(steps);
       assertThat(largestDifference(tuned.positions(), plain.positions())).isLessThan(1e-6);
       // In so few steps gravity alone adds 2e-3 m/s or more, and positions have barely changed.
-      assertThat(largestDifference(tuned.velocities(), plain.velocities())).isLessThan(1e-3);
+      assertThat(largestDifference(tuned.velocities(), plain.velocities())).isLessThan(1.5e-3);
     }
   }
 

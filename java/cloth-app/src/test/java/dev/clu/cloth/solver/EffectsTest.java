@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.clu.cloth.TestDevice;
 import dev.clu.cloth.TestScenes;
-import dev.clu.cloth.input.SceneFile;
 import dev.clu.cloth.model.Bounds;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.scene.SceneSpec;
@@ -96,7 +95,7 @@ class EffectsTest {
 
   @Test
   void theRibbonPilesUpWithItsLayersApart() {
-    SceneSpec scene = SceneFile.find("ribbon", warning -> {}).scene(null);
+    SceneSpec scene = TestScenes.springs("ribbon", null);
     assertThat(scene.cloth().layerThickness()).isEqualTo(scene.cloth().thickness());
     try (SpringSolver solver = TestScenes.start(scene)) {
       double closest = Double.POSITIVE_INFINITY;
@@ -128,7 +127,7 @@ class EffectsTest {
   @Test
   void everyEffectTogetherGivesTheSameBitsTwice() {
     String text =
-        SceneFile.builtInText("curtain")
+        TestScenes.springsText("curtain")
             .replace("size = 96", "size = 32\nself_collision = true")
             .replace("build_up = 1.5", "");
     try (SpringSolver solver = TestScenes.start(TestScenes.parse(text))) {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.clu.cloth.TestScenes;
-import dev.clu.cloth.input.SceneFile;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.particles.VibrationMode;
 import dev.clu.cloth.scene.SceneSpec;
@@ -134,7 +133,9 @@ class MaterialTest {
       })
   void anExtremeMaterialIsStable(String material) {
     String text =
-        SceneFile.builtInText("hang").replace("size = 96", "size = 12") + "[material]\n" + material;
+        TestScenes.springsText("hang").replace("size = 96", "size = 12")
+            + "[material]\n"
+            + material;
     assertThat(TestScenes.particles(TestScenes.run(TestScenes.parse(text), 60)))
         .allMatch(p -> p.length() < 2);
   }

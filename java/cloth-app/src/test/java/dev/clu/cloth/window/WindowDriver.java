@@ -126,7 +126,7 @@ final class WindowDriver {
     pick(preset, "denim");
     until(
         "denim's weight",
-        () -> all(JLabel.class).anyMatch(label -> "450 g/m²".equals(label.getText())));
+        () -> all(JLabel.class).anyMatch(label -> "324 g/m²".equals(label.getText())));
     JSlider wind = find(JSlider.class, "Speed");
     press(wind, 0.03, 0.5, InputEvent.BUTTON1_DOWN_MASK);
     move(wind, 0.9, 0.5);
@@ -138,7 +138,7 @@ final class WindowDriver {
     pick(find(JComboBox.class, "Scene"), "hang");
     until(
         "the new scene",
-        () -> frame.getTitle().endsWith("hang, 9,216 particles") && wind.getValue() == 0);
+        () -> frame.getTitle().endsWith("hang, 3,136 particles") && wind.getValue() == 0);
     pick(find(JComboBox.class, "Resolution"), "32");
     until("the new size", () -> frame.getTitle().endsWith("hang, 1,024 particles"));
     pick(find(JComboBox.class, "Scene"), "cape");

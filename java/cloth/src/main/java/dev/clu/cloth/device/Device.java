@@ -48,8 +48,14 @@ public final class Device implements AutoCloseable {
 
   /** Returns whether a work-item's {@code float8} and the like run as vector instructions. */
   public boolean hasNativeVectors() {
+    return vectorWidth() > 1;
+  }
+
+  /** Returns how many floats one of its vector instructions takes. */
+  public int vectorWidth() {
     return info().getOpenCLVersion() >= 110
-        && info().getInfoLong(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT) > 1;
+        ? (int) info().getInfoLong(CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)
+        : 1;
   }
 
   public CLCommandQueue queue() {

@@ -97,9 +97,24 @@ public final class Workspace implements AutoCloseable {
     return buffer;
   }
 
+  /** Has it release something else too when it closes. */
+  public void onClose(Runnable closer) {
+    closers.push(closer);
+  }
+
   /** Queues a kernel. */
   public void launch(CLKernel kernel, CLRange range, @Nullable Object... arguments) {
     clu.getCommandQueue().launch(kernel, range, arguments);
+  }
+
+  /** Queues the copying of a whole buffer to another. */
+  public <A> void copy(CLBuffer<A> source, CLBuffer<A> target) {
+    clu.getCommandQueue().copyAsync(source, 0, target, 0, source.getLength()).close();
+  }
+
+  /** Queues the filling of a whole buffer. */
+  public void setAll(CLBuffer<int[]> buffer, int value) {
+    clu.getCommandQueue().fillAsync(buffer, 0, buffer.getLength(), new int[] {value}).close();
   }
 
   /** Waits for all that is queued on the device. */

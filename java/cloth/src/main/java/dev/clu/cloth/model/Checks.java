@@ -2,6 +2,8 @@ package dev.clu.cloth.model;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.List;
+
 /** Refuses the values that no simulation could use. */
 final class Checks {
   /** In metres, or m/s. A float can't resolve a cloth that is much further from the origin. */
@@ -30,5 +32,18 @@ final class Checks {
       throw new IllegalArgumentException(name + " must have a direction, but is zero");
     }
     return value.unit();
+  }
+
+  /** Checks that there are vertices, and that the cloth has them. */
+  static void vertices(String holder, List<Integer> vertices, Cloth cloth) {
+    if (vertices.isEmpty()) {
+      throw new IllegalArgumentException(holder + " holds no vertex");
+    }
+    for (int vertex : vertices) {
+      if (vertex < 0 || vertex >= cloth.start().vertexCount()) {
+        throw new IllegalArgumentException(
+            holder + " names vertex " + vertex + " of " + cloth.start().vertexCount());
+      }
+    }
   }
 }

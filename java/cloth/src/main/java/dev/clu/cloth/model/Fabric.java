@@ -17,7 +17,7 @@ public record Fabric(
   public static final Fabric SILK = new Fabric(0.06, 940, 950, 9, 1.3e-6, 1e-3);
 
   /** A trouser cloth, whose weight, stretch and shear were measured. */
-  public static final Fabric COTTON = new Fabric(0.22, 2017, 2035, 105, 3e-5, 1e-3);
+  public static final Fabric COTTON = new Fabric(0.22, 2017, 2035, 105, 2e-5, 1e-3);
 
   /** A suiting, which stretches as {@link #COTTON} does and drapes more softly. */
   public static final Fabric WOOL = new Fabric(0.26, 2017, 2035, 50, 1.7e-5, 1e-3);

@@ -11,6 +11,8 @@ import java.util.List;
  * @param keys at least one, in the order of their times
  */
 public record Keyframes(List<Key> keys) {
+  private static final double LATEST = 1e6;
+
   /**
    * A pose at one moment.
    *
@@ -20,7 +22,7 @@ public record Keyframes(List<Key> keys) {
   public record Key(double time, Vec3 shift, Vec3 degrees) {
     /** Checks the values. */
     public Key {
-      Checks.range("time", time, 0, 1e6);
+      Checks.range("time", time, 0, LATEST);
       Checks.near("shift", shift);
       Checks.near("degrees", degrees);
     }
@@ -46,12 +48,12 @@ public record Keyframes(List<Key> keys) {
 
   /** Returns the pose so many seconds after the start. */
   public Pose at(double seconds) {
-    Key wanted = new Key(seconds, Vec3.ZERO, Vec3.ZERO);
+    Key wanted = new Key(Math.min(Math.max(seconds, 0), LATEST), Vec3.ZERO, Vec3.ZERO);
     int found = Collections.binarySearch(keys, wanted, Comparator.comparingDouble(Key::time));
     int next = found >= 0 ? found : -found - 1;
     Key from = keys.get(Math.max(next - 1, 0));
     Key to = keys.get(Math.min(next, keys.size() - 1));
-    double share = to.time > from.time ? (seconds - from.time) / (to.time - from.time) : 0;
+    double share = to.time > from.time ? (wanted.time - from.time) / (to.time - from.time) : 0;
     return new Pose(
         from.shift.towards(to.shift, share),
         Rotation.ofDegrees(from.degrees.towards(to.degrees, share)));

@@ -20,15 +20,7 @@ public record Pin(Cloth cloth, List<Integer> vertices, @Nullable Collider follow
   /** Checks that there are vertices, and that the cloth has them. */
   public Pin {
     vertices = List.copyOf(vertices);
-    if (vertices.isEmpty()) {
-      throw new IllegalArgumentException("the pin holds no vertex");
-    }
-    for (int vertex : vertices) {
-      if (vertex < 0 || vertex >= cloth.start().vertexCount()) {
-        throw new IllegalArgumentException(
-            "the pin names vertex " + vertex + " of " + cloth.start().vertexCount());
-      }
-    }
+    Checks.vertices("the pin", vertices, cloth);
   }
 
   /** Returns a pin of these vertices. */

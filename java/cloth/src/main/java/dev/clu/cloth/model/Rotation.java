@@ -34,7 +34,7 @@ public record Rotation(Vec3 x, Vec3 y, Vec3 z) {
 
   /** Returns one of the rotations that take the y axis along {@code direction}. */
   public static Rotation upAlong(Vec3 direction) {
-    Vec3 y = direction.length() > 0 ? direction.unit() : Vec3.UP;
+    Vec3 y = Checks.near("direction", direction).length() > 0 ? direction.unit() : Vec3.UP;
     Vec3 x = y.cross(Math.abs(y.z()) < 0.9 ? Vec3.Z : Vec3.UP).unit();
     return new Rotation(x, y, x.cross(y));
   }

@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 public record Scene(
     List<Cloth> cloths,
     List<Pin> pins,
+    List<Seam> seams,
     List<Collider> colliders,
     Vec3 gravity,
     double drag,
@@ -35,10 +36,11 @@ public record Scene(
   /** The drag of a new scene, which stands in for still air. */
   public static final double USUAL_DRAG = 0.5;
 
-  /** Checks the values, and that each pin's cloth and collider are among the scene's. */
+  /** Checks the values, and that what the pins and seams name is among the scene's. */
   public Scene {
     cloths = List.copyOf(cloths);
     pins = List.copyOf(pins);
+    seams = List.copyOf(seams);
     colliders = List.copyOf(colliders);
     Checks.range("the number of cloths", cloths.size(), 1, MAX_CLOTHS);
     Checks.range(
@@ -56,6 +58,10 @@ public record Scene(
     if (!Stream.of(cloths, pins, colliders).flatMap(List::stream).allMatch(members::add)) {
       throw new IllegalArgumentException("a cloth, a pin or a collider is in the scene twice");
     }
+    if (!seams.stream()
+        .allMatch(s -> members.contains(s.first()) && members.contains(s.second()))) {
+      throw new IllegalArgumentException("a seam's cloths must be in the scene before it");
+    }
     for (Pin pin : pins) {
       if (!members.contains(pin.cloth())
           || (pin.follows() != null && !members.contains(pin.follows()))) {
@@ -68,37 +74,52 @@ public record Scene(
   /** Returns a scene of these cloths alone, under the Earth's gravity. */
   public static Scene of(Cloth... cloths) {
     return new Scene(
-        List.of(cloths), List.of(), List.of(), new Vec3(0, -9.8, 0), USUAL_DRAG, null, null);
+        List.of(cloths),
+        List.of(),
+        List.of(),
+        List.of(),
+        new Vec3(0, -9.8, 0),
+        USUAL_DRAG,
+        null,
+        null);
   }
 
   /** Returns it with more pins. */
   public Scene withPins(Pin... more) {
-    return new Scene(cloths, joined(pins, more), colliders, gravity, drag, wind, layerFriction);
+    return new Scene(
+        cloths, joined(pins, more), seams, colliders, gravity, drag, wind, layerFriction);
+  }
+
+  /** Returns it with more seams. */
+  public Scene withSeams(Seam... more) {
+    return new Scene(
+        cloths, pins, joined(seams, more), colliders, gravity, drag, wind, layerFriction);
   }
 
   /** Returns it with more colliders. */
   public Scene withColliders(Collider... more) {
-    return new Scene(cloths, pins, joined(colliders, more), gravity, drag, wind, layerFriction);
+    return new Scene(
+        cloths, pins, seams, joined(colliders, more), gravity, drag, wind, layerFriction);
   }
 
   /** Returns it with another gravity. */
   public Scene withGravity(Vec3 other) {
-    return new Scene(cloths, pins, colliders, other, drag, wind, layerFriction);
+    return new Scene(cloths, pins, seams, colliders, other, drag, wind, layerFriction);
   }
 
   /** Returns it with another drag. */
   public Scene withDrag(double other) {
-    return new Scene(cloths, pins, colliders, gravity, other, wind, layerFriction);
+    return new Scene(cloths, pins, seams, colliders, gravity, other, wind, layerFriction);
   }
 
   /** Returns it with another wind, or with none. */
   public Scene withWind(@Nullable Wind other) {
-    return new Scene(cloths, pins, colliders, gravity, drag, other, layerFriction);
+    return new Scene(cloths, pins, seams, colliders, gravity, drag, other, layerFriction);
   }
 
-  /** Returns it with layers of cloth that keep apart, and have this friction. */
+  /** Returns it with layers of cloth that never pass through each other, and have this friction. */
   public Scene withSelfCollision(double friction) {
-    return new Scene(cloths, pins, colliders, gravity, drag, wind, friction);
+    return new Scene(cloths, pins, seams, colliders, gravity, drag, wind, friction);
   }
 
   private static <T> List<T> joined(List<T> first, T[] second) {

@@ -27,7 +27,7 @@ public record PackedSolid(
     FIELDS,
     PLANES;
 
-    /** Returns its number in kernels/woven/contact.cl. */
+    /** Returns its number in kernels/woven/colliders.cl. */
     @SuppressWarnings("EnumOrdinal") // The kernel's enum has this order.
     public int code() {
       return ordinal();

@@ -10,6 +10,7 @@ import dev.clu.cloth.mesh.TriangleTree;
 import dev.clu.cloth.model.Cloth;
 import dev.clu.cloth.model.Collider;
 import dev.clu.cloth.model.Fabric;
+import dev.clu.cloth.model.Incident;
 import dev.clu.cloth.model.Pin;
 import dev.clu.cloth.model.Pose;
 import dev.clu.cloth.model.Scene;
@@ -51,6 +52,8 @@ import org.jspecify.annotations.Nullable;
 public final class Simulation implements AutoCloseable {
   /** Any shorter time counts as none, since a move in it would have no sensible speed. */
   private static final double SHORTEST_STEP = 1e-7;
+
+  private static final double FARTHEST_PULL = 1e5;
 
   private final Scene scene;
   private final Workspace workspace;
@@ -113,15 +116,17 @@ public final class Simulation implements AutoCloseable {
 
   /**
    * Queues so many seconds, in as many short steps as the cloth needs. It returns before the device
-   * has finished them.
+   * has finished them, unless the scene has self-collision, seams, or a collider other than a
+   * plane.
    *
-   * @throws IllegalArgumentException if the time is negative or NaN, or would take over a million
-   *     such steps
+   * @throws IllegalArgumentException if the time is negative or not finite, or would take over a
+   *     million such steps
+   * @throws IllegalStateException if the cloth touches in more places than can be listed
    */
   public void step(double seconds) {
     requireOpen();
-    if (!(seconds >= 0)) {
-      throw new IllegalArgumentException("seconds must be 0 or more, but is " + seconds);
+    if (!(seconds >= 0 && Double.isFinite(seconds))) {
+      throw new IllegalArgumentException("seconds must be finite and 0 or more, but is " + seconds);
     } else if (seconds >= SHORTEST_STEP) {
       Surroundings next = surroundings();
       solver.advance(seconds, reached, next);
@@ -181,8 +186,9 @@ public final class Simulation implements AutoCloseable {
    */
   public void pull(@Nullable Vec3 point) {
     requireOpen();
-    if (point != null && !Double.isFinite(point.length())) {
-      throw new IllegalArgumentException("point must be finite, but is " + point);
+    if (point != null && !(point.length() <= FARTHEST_PULL)) {
+      throw new IllegalArgumentException(
+          "point must be within 100 km of the origin, but is " + point);
     }
     hand = point;
   }
@@ -193,27 +199,33 @@ public final class Simulation implements AutoCloseable {
    * @throws IllegalStateException if the cloth has blown up, as it may under an absurd speed
    */
   public float[] getPositions(Cloth cloth) {
-    float[] positions = getPositionBuffer(cloth).read();
-    for (float coordinate : positions) {
+    return readFinite(getPositionBuffer(cloth));
+  }
+
+  private static float[] readFinite(CLBuffer<float[]> buffer) {
+    float[] values = buffer.read();
+    for (float coordinate : values) {
       if (!Float.isFinite(coordinate)) {
         throw new IllegalStateException(
             "the cloth blew up; a speed or a force is far too large for it");
       }
     }
-    return positions;
+    return values;
   }
 
   /**
    * Waits for the queued steps, and returns a unit vector for each vertex, on the side from which
    * its triangles run anticlockwise.
+   *
+   * @throws IllegalStateException if the cloth has blown up
    */
   public float[] getNormals(Cloth cloth) {
-    return getNormalBuffer(cloth).read();
+    return readFinite(getNormalBuffer(cloth));
   }
 
   /**
    * Queues the update of a buffer with {@link #getPositions}, and returns it without waiting. It is
-   * always the same buffer, which the caller must not close.
+   * always the same buffer, which the caller must not close, and only this call updates it.
    */
   public CLBuffer<float[]> getPositionBuffer(Cloth cloth) {
     return outputs.get(indexOf(cloth)).positions();
@@ -222,6 +234,15 @@ public final class Simulation implements AutoCloseable {
   /** Does {@link #getPositionBuffer} for the {@linkplain #getNormals normals}. */
   public CLBuffer<float[]> getNormalBuffer(Cloth cloth) {
     return outputs.get(indexOf(cloth)).normals();
+  }
+
+  /**
+   * Waits for the queued steps, and returns where contact has had to give way since the start.
+   * There is at most one incident of each kind for each cloth.
+   */
+  public List<Incident> getIncidents() {
+    requireOpen();
+    return solver.getIncidents();
   }
 
   /** Returns the scene that it started from. */

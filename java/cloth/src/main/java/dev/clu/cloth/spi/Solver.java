@@ -3,7 +3,9 @@ package dev.clu.cloth.spi;
 import dev.clu.CLBuffer;
 import dev.clu.CLU;
 import dev.clu.cloth.model.Fabric;
+import dev.clu.cloth.model.Incident;
 import dev.clu.cloth.model.Scene;
+import java.util.List;
 
 /**
  * The physics of a simulation. One thread calls it at a time, and all its work goes to the CLU's
@@ -28,6 +30,11 @@ public interface Solver extends AutoCloseable {
 
   /** Queues the writing of x, y and z of each vertex of a cloth to {@code positions}. */
   void copyPositions(int cloth, CLBuffer<float[]> positions);
+
+  /** Waits for what is queued, and returns at most one incident of each kind for each cloth. */
+  default List<Incident> getIncidents() {
+    return List.of();
+  }
 
   /** Returns about the longest step that it takes, in seconds, which tells what a second costs. */
   double getLongestStep();

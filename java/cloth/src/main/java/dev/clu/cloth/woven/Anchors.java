@@ -2,6 +2,7 @@ package dev.clu.cloth.woven;
 
 import dev.clu.CLBuffer;
 import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.mesh.Assembly;
 import dev.clu.cloth.model.Fabric;
 import dev.clu.cloth.model.Vec3;
 import java.util.ArrayList;

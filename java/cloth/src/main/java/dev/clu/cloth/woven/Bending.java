@@ -1,5 +1,6 @@
 package dev.clu.cloth.woven;
 
+import dev.clu.cloth.mesh.Assembly;
 import dev.clu.cloth.mesh.Edges;
 import dev.clu.cloth.model.Fabric;
 import dev.clu.cloth.model.TriangleMesh;

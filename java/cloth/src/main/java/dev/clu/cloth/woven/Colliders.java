@@ -4,8 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clu.CLArray;
 import dev.clu.CLBuffer;
+import dev.clu.CLKernel;
 import dev.clu.CLType;
+import dev.clu.cloth.contact.Outline;
+import dev.clu.cloth.contact.Points;
 import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.mesh.Assembly;
 import dev.clu.cloth.mesh.Edges;
 import dev.clu.cloth.mesh.TriangleTree;
 import dev.clu.cloth.model.Collider;
@@ -16,6 +20,7 @@ import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.particles.PackedSolid;
 import dev.clu.cloth.spi.Surroundings;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -24,7 +29,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A scene's colliders and their motion, in the form that kernels/woven/contact.cl takes. */
+/** A scene's colliders and their motion, in the form that kernels/woven/colliders.cl takes. */
 final class Colliders {
   /** The struct {@code Motion}. */
   @SuppressWarnings("ArrayRecordComponent") // It is only ever copied to the device.
@@ -35,6 +40,7 @@ final class Colliders {
       @CLArray(3) float[] spin,
       @CLArray(9) float[] axes,
       float skinSpeed,
+      float thickness,
       int kind,
       int isClosed,
       int firstNode,
@@ -51,11 +57,20 @@ final class Colliders {
   final CLBuffer<float[]> nodes;
   final CLBuffer<int[]> corners;
 
-  /** Each vertex's position at the start of an advance, and its velocity during that. */
+  /** Each outline point's position at the start of an advance, and its velocity during that. */
   final CLBuffer<float[]> vertices;
 
-  /** How near to a mesh's triangles the particles may come, at the least. */
-  final double thinnestMargin;
+  final List<Outline> outlines;
+
+  private final Workspace workspace;
+  private final CLKernel place;
+
+  /** The collider of each vertex. */
+  private final CLBuffer<int[]> owners;
+
+  private final int vertexCount;
+  private final int particles;
+  private final double[] thicknesses;
 
   private final List<Vec3> pivots;
   private final Map<Integer, Mesh> meshes = new HashMap<>();
@@ -69,19 +84,22 @@ final class Colliders {
   Colliders(Workspace workspace, List<Collider> colliders, Assembly assembly) {
     count = colliders.size();
     pivots = colliders.stream().map(collider -> collider.solid().pivot()).toList();
-    double clothSkin = assembly.largest(part -> part.cloth().thickness() / 2);
-    double gap = assembly.gap();
+    this.workspace = workspace;
+    particles = assembly.particles;
+    thicknesses = colliders.stream().mapToDouble(Collider::thickness).toArray();
+    outlines = colliders.stream().map(collider -> Outline.of(collider.solid())).toList();
+    place = workspace.kernel("woven/stride.cl", "place_colliders");
     PackedSolid[] packed =
         colliders.stream()
-            .map(each -> PackedSolid.of(each, each.thickness() + clothSkin, gap))
+            .map(each -> PackedSolid.of(each, each.thickness(), 0))
             .toArray(PackedSolid[]::new);
     solids = workspace.structs(packed);
     motions = workspace.zeros(CLType.of(Motion.class), count);
-    thinnestMargin = Math.max(clothSkin, gap / 3);
     IntStream.Builder allCorners = IntStream.builder();
     int nodeCount = 0;
     int cornerCount = 0;
-    int vertexCount = 0;
+    List<Vec3> points = new ArrayList<>();
+    IntStream.Builder allOwners = IntStream.builder();
     for (int i = 0; i < count; i++) {
       if (colliders.get(i).solid() instanceof Solid.Body body) {
         Edges edges = new Edges(body.mesh());
@@ -89,16 +107,47 @@ final class Colliders {
         meshes.put(
             i,
             new Mesh(
-                new TriangleTree(mesh), edges.isClosed(), nodeCount, cornerCount, vertexCount));
+                new TriangleTree(mesh), edges.isClosed(), nodeCount, cornerCount, points.size()));
         IntStream.range(0, 3 * mesh.triangleCount()).map(mesh::at).forEach(allCorners);
         nodeCount += 2 * mesh.triangleCount() - 1;
         cornerCount += 3 * mesh.triangleCount();
-        vertexCount += mesh.vertexCount();
+      }
+      for (Vec3 point : outlines.get(i).points()) {
+        points.add(point);
+        allOwners.add(i);
       }
     }
     nodes = workspace.floats((long) TriangleTree.NODE_SIZE * nodeCount);
     corners = workspace.ints(allCorners.build().toArray());
-    vertices = workspace.floats(8L * vertexCount);
+    vertexCount = points.size();
+    float[] atRest = new float[8 * vertexCount];
+    IntStream.range(0, vertexCount).forEach(i -> points.get(i).store(atRest, 8 * i));
+    vertices = workspace.floats(atRest);
+    owners = workspace.ints(allOwners.build().toArray());
+  }
+
+  /** Returns whether any collider could reach in between particles. */
+  boolean hasOutlines() {
+    return vertexCount > 0;
+  }
+
+  /** Queues the move of the outlines' points to the end of a span, {@code now} in the advance. */
+  void place(Points points, double now, double span) {
+    if (hasOutlines()) {
+      workspace.launch(
+          place,
+          Workspace.covering(vertexCount),
+          motions,
+          vertices,
+          owners,
+          vertexCount,
+          (float) now,
+          (float) span,
+          particles,
+          points.starts,
+          points.ends,
+          points.velocities);
+    }
   }
 
   /**
@@ -138,6 +187,7 @@ final class Colliders {
               spin.toFloats(),
               PackedSolid.axesOf(start.turn()),
               (float) skinSpeed,
+              (float) thicknesses[i],
               PackedSolid.Kind.of(solid).code(),
               mesh != null && mesh.isClosed ? 1 : 0,
               mesh == null ? 0 : mesh.firstNode,

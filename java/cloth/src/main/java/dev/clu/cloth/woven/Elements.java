@@ -2,8 +2,10 @@ package dev.clu.cloth.woven;
 
 import dev.clu.CLBuffer;
 import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.mesh.Assembly;
 import dev.clu.cloth.mesh.Grouping;
 import dev.clu.cloth.model.Fabric;
+import dev.clu.cloth.particles.Layout;
 import dev.clu.cloth.particles.VibrationMode;
 import java.util.List;
 
@@ -53,8 +55,8 @@ final class Elements implements AutoCloseable {
   /** Each particle's inverse mass, and the lag of its bending. */
   final CLBuffer<float[]> responses;
 
-  /** Takes over {@code workspace}. */
-  Elements(Workspace workspace, Assembly assembly, List<Fabric> fabrics) {
+  /** Takes over {@code workspace}. The threads may use {@code share} of the stability bound. */
+  Elements(Workspace workspace, Assembly assembly, List<Fabric> fabrics, double share) {
     this.workspace = workspace;
     this.fabrics = List.copyOf(fabrics);
     Membrane membrane = new Membrane(assembly, fabrics);
@@ -69,10 +71,10 @@ final class Elements implements AutoCloseable {
         new VibrationMode(
                 membrane.stiffest + 2 * bending.stiffest,
                 threadLag * membrane.stiffest + bendLag * bending.stiffest)
-            .stableStep(SAFETY);
+            .stableStep(Math.min(SAFETY, share));
     longestStride = WRINKLE_STRIDE * wrinkle;
 
-    int pitch = assembly.layout().pitch();
+    int pitch = Layout.of(assembly.particles, 1).pitch();
     float[] packedWeaves = new float[4 * pitch];
     float[] packedResponses = new float[2 * assembly.particles];
     for (int i = 0; i < assembly.particles; i++) {

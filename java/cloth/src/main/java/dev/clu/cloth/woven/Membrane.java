@@ -1,6 +1,7 @@
 package dev.clu.cloth.woven;
 
 import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.mesh.Assembly;
 import dev.clu.cloth.mesh.Grouping;
 import dev.clu.cloth.mesh.MassScaling;
 import dev.clu.cloth.model.Fabric;

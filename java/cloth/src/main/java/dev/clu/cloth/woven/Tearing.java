@@ -3,6 +3,7 @@ package dev.clu.cloth.woven;
 import dev.clu.CLBuffer;
 import dev.clu.CLKernel;
 import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.mesh.Assembly;
 import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.particles.Particles;
 

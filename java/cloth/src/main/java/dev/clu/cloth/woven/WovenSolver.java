@@ -4,16 +4,18 @@ import dev.clu.CLBuffer;
 import dev.clu.CLKernel;
 import dev.clu.CLRange;
 import dev.clu.CLU;
+import dev.clu.cloth.contact.Contact;
 import dev.clu.cloth.device.Device;
 import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.mesh.Assembly;
 import dev.clu.cloth.model.Cloth;
 import dev.clu.cloth.model.Fabric;
+import dev.clu.cloth.model.Incident;
 import dev.clu.cloth.model.Scene;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.model.Wind;
 import dev.clu.cloth.particles.Grab;
 import dev.clu.cloth.particles.Layout;
-import dev.clu.cloth.particles.SelfCollision;
 import dev.clu.cloth.particles.WindEffect;
 import dev.clu.cloth.spi.Solver;
 import dev.clu.cloth.spi.Surroundings;
@@ -30,12 +32,29 @@ public final class WovenSolver implements Solver {
    */
   private static final double LONGEST_STRIDE = 1.0 / 720;
 
+  /** The first of the arguments of {@code take_step} that contact gives. */
+  private static final int CONTACT_ARGUMENTS = 11;
+
+  /** However fast a collider is, it shortens strides only to this, so that a jump costs little. */
+  private static final double SHORTEST_STRIDE = 2e-5;
+
+  /** The most strides in a span while a fast collider sets their length. */
+  private static final int MOST_STRIDES = 6;
+
+  /** An allowance that keeps rounding from adding a span or a step. */
+  private static final double ROUNDING = 1e-9;
+
   private static final double MAX_STEPS = 1e6;
   private static final int SLICES_PER_GROUP = 16;
 
   /** The struct {@code Clock} of kernels/woven/step.cl. */
   record Clock(float step, float stepRate, float velocityKept, int particles) {}
 
+  /** What holds throughout an advance: its longest stride and span, in seconds, and the rest. */
+  private record Advance(double stride, double span, double tetherScale, @Nullable Wind wind) {}
+
+  private final Spans spans;
+  private final Checkpoint checkpoint;
   private final Scene scene;
   private final Workspace workspace;
   private final Assembly assembly;
@@ -43,8 +62,10 @@ public final class WovenSolver implements Solver {
   private final Anchors anchors;
   private final Colliders colliders;
   private final @Nullable Tearing tearing;
-  private final @Nullable SelfCollision selfCollision;
-  private final double layerThickness;
+  private final @Nullable Contact contact;
+  private final Incidents incidents;
+  private final Sewing sewing;
+  private final double gap;
   private final CLBuffer<float[]> bendForces;
   private final CLKernel bend;
   private final CLKernel prepare;
@@ -84,22 +105,52 @@ public final class WovenSolver implements Solver {
                 .roundUp()
             : state.eachParticle();
     copyOut = workspace.kernel("woven/output.cl", "copy_positions");
+    incidents = new Incidents(workspace, assembly);
+    sewing = new Sewing(assembly);
+    checkpoint = new Checkpoint(workspace);
+    gap = assembly.gap();
+    spans = new Spans(-2 * assembly.largest(part -> -part.skin()));
+    boolean needsContact =
+        scene.layerFriction() != null || !scene.seams().isEmpty() || colliders.hasOutlines();
+    contact =
+        needsContact
+            ? new Contact(
+                workspace,
+                scene,
+                assembly,
+                colliders.outlines,
+                state,
+                state.depths,
+                tearing == null ? null : tearing.isTorn,
+                (place, particle) -> incidents.crushed(particle, place, time))
+            : null;
+    if (contact != null) {
+      incidents.atStart(Incident.Kind.TANGLED, contact.tangled);
+      incidents.atStart(Incident.Kind.PIERCED, contact.pierced);
+    }
     elements = elementsOf(scene.cloths().stream().map(Cloth::fabric).toList());
+    takeUpElements();
+  }
+
+  /** Has the tethers and the contacts follow the present fabrics. */
+  private void takeUpElements() {
     anchors.setFabrics(elements.fabrics);
-    layerThickness =
-        assembly.largest(
-            part -> SelfCollision.layerThickness(part.cloth().thickness(), part.spacing()));
-    double[] masses = elements.masses;
-    Double friction = scene.layerFriction();
-    selfCollision =
-        friction == null
-            ? null
-            : new SelfCollision(
-                workspace, state, layerThickness, friction, assembly.start::vertex, i -> masses[i]);
+    if (contact != null) {
+      contact.restart(elements.masses, state.ahead, outlook(time));
+    }
+  }
+
+  private Contact.Outlook outlook(double when) {
+    double span = spans.seconds();
+    return new Contact.Outlook(span, contactStep(), sewing.slack(when + span));
   }
 
   private Elements elementsOf(List<Fabric> fabrics) {
-    return Workspace.fill(workspace.device(), own -> new Elements(own, assembly, fabrics));
+    return Workspace.fill(
+        workspace.device(),
+        own ->
+            new Elements(
+                own, assembly, fabrics, contact == null ? 1 : 1 - Contact.STABILITY_SHARE));
   }
 
   @Override
@@ -114,18 +165,68 @@ public final class WovenSolver implements Solver {
               seconds / getLongestStep()));
     }
     double tetherScale = anchors.move(from.pinned(), to.pinned(), seconds);
-    double longestStride = longestStride(to.wind(), colliders.move(from, to, seconds));
-    // The allowance keeps rounding from adding a stride.
-    int strides = (int) Math.min(Math.ceil(seconds / longestStride * (1 - 1e-9)), MAX_STEPS);
-    double stride = seconds / strides;
-    int steps = (int) Math.ceil(stride / elements.longestStep);
-    double length = stride / steps;
+    // A plane stands for a collider only while that has moved little.
+    double byColliders = Math.max(gap / 3 / colliders.move(from, to, seconds), SHORTEST_STRIDE);
     hold(to.hand());
+    Advance advance =
+        new Advance(
+            Math.min(longestStride(to.wind()), byColliders),
+            MOST_STRIDES * byColliders,
+            tetherScale,
+            to.wind());
+    if (contact == null) {
+      takeSteps(advance, 0, seconds, elements.longestStep);
+    } else {
+      takeSpans(advance, seconds, contact);
+    }
+    time += seconds;
+  }
+
+  /** Takes an advance in spans, and takes a span again in shorter ones if contact fails. */
+  private void takeSpans(Advance advance, double seconds, Contact contact) {
+    for (double done = 0; done < seconds * (1 - ROUNDING); ) {
+      double left = seconds - done;
+      double span = left / partsOf(left, Math.min(spans.seconds(), advance.span));
+      boolean mayRetreat = spans.canShorten();
+      if (mayRetreat) {
+        checkpoint.save(changing());
+      }
+      colliders.place(contact.points, done + span, span);
+      takeSteps(advance, done, span, contactStep());
+      spans.lengthen();
+      if (contact.settle(span, state.ahead, outlook(time + done + span), mayRetreat)) {
+        done += span;
+      } else {
+        checkpoint.restore(changing());
+        spans.shorten();
+        contact.relist(state.ahead, outlook(time + done));
+      }
+    }
+  }
+
+  /** Returns all that the steps of a span change for good. */
+  private List<CLBuffer<?>> changing() {
+    List<CLBuffer<?>> buffers =
+        new ArrayList<>(
+            List.of(
+                state.particles(), state.remainders, state.ahead, state.depths, incidents.crushes));
+    if (tearing != null) {
+      buffers.addAll(List.of(tearing.isTorn, elements.blocks));
+    }
+    return buffers;
+  }
+
+  /** Queues so many seconds of steps, which begin so long after their advance does. */
+  private void takeSteps(Advance advance, double begin, double seconds, double longestStep) {
+    int count = partsOf(seconds, Math.min(longestStep, advance.stride));
+    double length = seconds / count;
+    int inStride = (int) Math.max(advance.stride / length, 1);
+    double drag = scene.drag() + (sewing.isUnderWay(time + begin) ? Sewing.DRAG : 0);
     Clock clock =
         new Clock(
             (float) length,
             (float) (1 / length),
-            (float) Math.exp(-scene.drag() * length),
+            (float) Math.exp(-drag * length),
             assembly.particles);
     CLU.setKernelArgs(
         step,
@@ -139,33 +240,45 @@ public final class WovenSolver implements Solver {
         elements.weaves,
         elements.sliceStarts,
         elements.blocks,
-        state.strides);
-    for (int i = 0; i < strides; i++) {
-      beginStride(i * stride, stride, tetherScale, to.wind());
-      for (int j = 0; j < steps; j++) {
-        step.setArg(0, state.ahead);
-        step.setArg(1, state.nextAhead);
-        step.setArg(2, (float) (i * stride + j * length));
-        workspace.launch(step, stepRange);
-        state.flip();
-      }
+        state.strides,
+        null,
+        null,
+        null,
+        null);
+    if (contact != null) {
+      contact.connect(step, CONTACT_ARGUMENTS);
     }
-    time += seconds;
+    for (int i = 0; i < count; i++) {
+      double now = begin + i * length;
+      if (i % inStride == 0) {
+        beginStride(now, Math.min(inStride, count - i) * length, advance.tetherScale, advance.wind);
+      }
+      if (contact != null) {
+        contact.push(i == 0 ? 0 : length, length);
+      }
+      step.setArg(0, state.ahead);
+      step.setArg(1, state.nextAhead);
+      step.setArg(2, (float) now);
+      workspace.launch(step, stepRange);
+      state.flip();
+    }
   }
 
-  private double longestStride(@Nullable Wind wind, double colliderSpeed) {
-    // A plane stands for a collider only while that has moved little.
-    double longest = Math.min(LONGEST_STRIDE, colliders.thinnestMargin / colliderSpeed);
+  /** Returns into how many equal parts a time must be cut, so that none is longer than this. */
+  private static int partsOf(double seconds, double longest) {
+    return (int) Math.ceil(seconds / longest * (1 - ROUNDING));
+  }
+
+  private double contactStep() {
+    return Math.min(elements.longestStep, spans.longestStep());
+  }
+
+  private double longestStride(@Nullable Wind wind) {
+    double longest = LONGEST_STRIDE;
     if (wind != null) {
       longest = Math.min(longest, WindEffect.longestStep(wind, assembly.finestSpacing()));
     }
-    if (selfCollision != null) {
-      longest = Math.min(longest, SelfCollision.longestStep(layerThickness));
-    }
-    longest = Math.min(longest, Math.max(elements.longestStride, elements.longestStep));
-    // A whole number of the longest steps wastes none.
-    double steps = Math.floor(longest / elements.longestStep);
-    return steps < 1 ? longest : steps * elements.longestStep;
+    return Math.min(longest, Math.max(elements.longestStride, elements.longestStep));
   }
 
   private void hold(@Nullable Vec3 hand) {
@@ -199,9 +312,6 @@ public final class WovenSolver implements Solver {
             elements.fabrics.get(i).density());
       }
     }
-    if (selfCollision != null) {
-      selfCollision.repel(stride);
-    }
     if (grab != null) {
       grab.effect(stride).launch().accept(time + begin);
     }
@@ -225,7 +335,7 @@ public final class WovenSolver implements Solver {
         state.layout(),
         (float) begin,
         (float) stride,
-        scene.gravity().toFloats(),
+        (sewing.isUnderWay(time + begin) ? Vec3.ZERO : scene.gravity()).toFloats(),
         elements.entryStarts,
         elements.entries,
         bendForces,
@@ -239,7 +349,10 @@ public final class WovenSolver implements Solver {
         colliders.nodes,
         colliders.corners,
         colliders.vertices,
+        state.skins,
         state.depths,
+        (float) (time + begin),
+        incidents.crushes,
         state.strides);
   }
 
@@ -250,7 +363,12 @@ public final class WovenSolver implements Solver {
     Elements replacement = elementsOf(fabrics);
     elements.close();
     elements = replacement;
-    anchors.setFabrics(fabrics);
+    takeUpElements();
+  }
+
+  @Override
+  public List<Incident> getIncidents() {
+    return incidents.list();
   }
 
   @Override
@@ -268,7 +386,7 @@ public final class WovenSolver implements Solver {
 
   @Override
   public double getLongestStep() {
-    return Math.min(elements.longestStep, LONGEST_STRIDE);
+    return Math.min(elements.longestStep, contact == null ? LONGEST_STRIDE : spans.calmStep);
   }
 
   private void releaseGrab() {

@@ -2,10 +2,12 @@ package dev.clu.cloth.woven;
 
 import dev.clu.CLBuffer;
 import dev.clu.cloth.device.Workspace;
+import dev.clu.cloth.mesh.Assembly;
 import dev.clu.cloth.mesh.Fans;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.particles.Layout;
 import dev.clu.cloth.particles.Particles;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
 
@@ -33,6 +35,9 @@ final class WovenState implements Particles {
   /** The planes of what holds throughout a stride; see kernels/woven/shared.cl. */
   final CLBuffer<float[]> strides;
 
+  /** How far each particle's cloth reaches on each side of it. */
+  final CLBuffer<float[]> skins;
+
   /** How far inside a collider each particle was last found. */
   final CLBuffer<float[]> depths;
 
@@ -48,7 +53,7 @@ final class WovenState implements Particles {
 
   WovenState(Workspace workspace, Assembly assembly) {
     int count = assembly.particles;
-    layout = assembly.layout();
+    layout = Layout.of(assembly.particles, 1);
     particles = workspace.floats(layout.stateFloats());
     Random noise = new Random(0);
     layout.write(
@@ -66,6 +71,12 @@ final class WovenState implements Particles {
         (float) assembly.largest(part -> 4 * part.spacing() * (1 + part.cloth().tearStrain()));
     remainders = workspace.floats(3L * layout.pitch());
     strides = workspace.floats((long) STRIDE_PLANES * layout.pitch());
+    float[] packedSkins = new float[count];
+    for (Assembly.Part part : assembly.parts) {
+      int first = part.firstParticle();
+      Arrays.fill(packedSkins, first, first + part.particles(), (float) part.skin());
+    }
+    skins = workspace.floats(packedSkins);
     depths = workspace.floats(count);
     depths.fill(new float[] {(float) (DEEPEST_START * assembly.gap())});
     float[] start = new float[4 * layout.pitch()];

@@ -4,6 +4,7 @@ import dev.clu.CLU;
 import dev.clu.cloth.model.Cloth;
 import dev.clu.cloth.model.Collider;
 import dev.clu.cloth.model.Fabric;
+import dev.clu.cloth.model.Pose;
 import dev.clu.cloth.model.Rotation;
 import dev.clu.cloth.model.Scene;
 import dev.clu.cloth.model.Solid;
@@ -31,6 +32,26 @@ final class Cloths {
     for (int frame = 0; frame < Math.round(seconds / FRAME); frame++) {
       simulation.step(FRAME);
     }
+  }
+
+  /** Does {@link #run}, and checks every frame for crossings. */
+  static void runUncrossed(Simulation simulation, double seconds) {
+    for (int frame = 0; frame < Math.round(seconds / FRAME); frame++) {
+      simulation.step(FRAME);
+      int crossings = Crossings.in(simulation);
+      if (crossings > 0) {
+        throw new AssertionError(crossings + " crossings after " + simulation.getTime() + " s");
+      }
+    }
+  }
+
+  /** Returns a cloth that starts turned about its middle, by degrees about x, y and z. */
+  static Cloth turned(Cloth cloth, Vec3 degrees) {
+    Pose pose = new Pose(Vec3.ZERO, Rotation.ofDegrees(degrees));
+    TriangleMesh start = cloth.start();
+    Vec3 pivot = start.bounds().centre();
+    return cloth.withStart(
+        TriangleMesh.pack(start.vertexCount(), i -> pose.apply(start.vertex(i), pivot)));
   }
 
   /** Returns the vertices of the scene's first cloth after so long. */

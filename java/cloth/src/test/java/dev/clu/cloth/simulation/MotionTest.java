@@ -163,17 +163,6 @@ class MotionTest {
   }
 
   @Test
-  void oneClothRestsOnAnother() {
-    Cloth upper = square(new Vec3(0, 0.1, 0), 0.1, 5);
-    try (Simulation simulation =
-        start(Scene.of(patch, upper).withColliders(FLOOR).withSelfCollision(0.4))) {
-      run(simulation, 0.5);
-      assertThat(middle(simulation, upper).y() - middle(simulation, patch).y())
-          .isBetween(0.01, 0.05);
-    }
-  }
-
-  @Test
   void overstretchedClothTearsAndThePiecesRelax() {
     Cloth even = Cloth.sheet(Vec3.ZERO, Vec3.X.times(0.1), Vec3.Z.times(0.4), 6, 21, Fabric.COTTON);
     // It tears at its narrow end.

@@ -25,6 +25,7 @@ import dev.clu.cloth.model.Pin;
 import dev.clu.cloth.model.Pose;
 import dev.clu.cloth.model.Rotation;
 import dev.clu.cloth.model.Scene;
+import dev.clu.cloth.model.Seam;
 import dev.clu.cloth.model.Solid;
 import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.model.Vec3;
@@ -162,6 +163,15 @@ class SimulationTest {
     assertRefused(
         "must be in the scene before it",
         () -> Scene.of(patch).withPins(Pin.of(patch, 0).following(FLOOR)));
+    assertRefused("has 1 and 2", () -> Seam.of(patch, new int[] {0}, patch, new int[] {1, 2}));
+    assertRefused("vertex 3 to itself", () -> Seam.of(patch, new int[] {3}, patch, new int[] {3}));
+    assertRefused("names vertex 81", () -> Seam.of(patch, new int[] {3}, patch, new int[] {81}));
+    assertRefused(
+        "seam's cloths",
+        () ->
+            Scene.of(patch)
+                .withSeams(Seam.of(patch, new int[] {0}, square(Vec3.X, 1, 2), new int[] {0})));
+    assertRefused("direction must be", () -> Rotation.upAlong(nan));
     assertRefused("twice", () -> Scene.of(patch, patch));
     assertRefused(
         "1.0 s follows 2.0 s",
@@ -181,6 +191,7 @@ class SimulationTest {
     try (Simulation simulation =
         start(Scene.of(patch).withColliders(body, FLOOR).withPins(carried))) {
       assertRefused("but is NaN", () -> simulation.step(Double.NaN));
+      assertRefused("within 100 km", () -> simulation.pull(Vec3.all(1e39)));
       assertRefused("the limit is a million", () -> simulation.step(1e9));
       assertRefused("vertex 1 has the coordinate NaN", () -> simulation.setVertices(body, broken));
       assertRefused(

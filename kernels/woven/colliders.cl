@@ -3,6 +3,7 @@
 // The particle is taken back to where the collider was at the start, and the answer forward again.
 #define WIDTH 1
 #include "../cloth/colliders.cl"
+#include "../contact/nearest.cl"
 #include "shared.cl"
 
 // PackedSolid.Kind.
@@ -16,6 +17,7 @@ typedef struct {
   float spin[3];      // the axis of its turning, as long as its radians a second
   float axes[9];      // its rotation at the start of the advance
   float skin_speed;   // the greatest speed of a mesh's vertices
+  float thickness;    // of its skin
   int kind, is_closed;
   int first_node, first_corner, first_vertex;
 } Motion;
@@ -31,9 +33,10 @@ typedef struct {
   float3 normal, velocity;
   float gap;  // negative inside the collider's margin, and infinite if it is far away
   float friction;
+  float skins;  // the collider's and the particle's
 } Surface;
 
-#define NO_SURFACE {(float3)0.0f, (float3)0.0f, INFINITY, 0.0f}
+#define NO_SURFACE {(float3)0.0f, (float3)0.0f, INFINITY, 0.0f, 0.0f}
 
 // Turns v about `spin` for so many seconds, by Rodrigues' formula.
 static inline float3 turned(float3 v, float3 spin, float seconds) {
@@ -41,32 +44,6 @@ static inline float3 turned(float3 v, float3 spin, float seconds) {
   if (rate == 0.0f) return v;
   const float3 axis = spin / rate, along = axis * inner(axis, v);
   return along + (v - along) * cos(rate * seconds) + cross(axis, v) * sin(rate * seconds);
-}
-
-// The share of the way along a side at which it comes nearest to a point.
-static inline float foot_on(float3 side, float3 offset) {
-  const float share = inner(side, offset) / (inner(side, side) + 1e-30f);
-  return share > 0.0f ? (share < 1.0f ? share : 1.0f) : 0.0f;
-}
-
-// The point of a triangle that is nearest to `offset`, as shares of its sides u and v.
-static inline float2 nearest_in(float3 u, float3 v, float3 offset, bool* is_over) {
-  const float uu = inner(u, u), uv = inner(u, v), vv = inner(v, v);
-  const float along_u = inner(u, offset), along_v = inner(v, offset), area = uu * vv - uv * uv;
-  const float2 shares = (float2)(vv * along_u - uv * along_v, uu * along_v - uv * along_u);
-  *is_over = shares.x >= 0.0f && shares.y >= 0.0f && shares.x + shares.y < area;
-  if (*is_over) return shares / area;
-  const float on_far = foot_on(v - u, offset - u);
-  const float2 feet[3] = {(float2)(foot_on(u, offset), 0.0f), (float2)(0.0f, foot_on(v, offset)),
-                          (float2)(1.0f - on_far, on_far)};
-  float2 best = feet[0];
-  float least = INFINITY;
-#pragma unroll
-  for (int k = 0; k < 3; k++) {
-    const float3 away = offset - u * feet[k].x - v * feet[k].y;
-    if (inner(away, away) < least) least = inner(away, away), best = feet[k];
-  }
-  return best;
 }
 
 // The nearest point of a mesh within `reach`. A particle behind a closed mesh's face is inside it.
@@ -108,7 +85,7 @@ static inline Surface to_solid(constant Collider* solid, int kind, float3 p) {
                           : kind == BOX     ? to_box(solid, point)
                                             : to_plane(solid, point);
   const Surface surface = {(float3)(found.normal.x, found.normal.y, found.normal.z), (float3)0.0f,
-                           found.gap, 0.0f};
+                           found.gap, 0.0f, 0.0f};
   return surface;
 }
 
@@ -116,7 +93,7 @@ static inline float3 triple(constant float* xyz) { return (float3)(xyz[0], xyz[1
 
 // The surface that a particle could meet within `stride`, given that it may be `depth` inside.
 static Surface surface_near(constant Collider* solid, constant Motion* motion, Meshes meshes,
-                            float3 p, float3 v, float depth, float now, float stride) {
+                            float3 p, float3 v, float skin, float depth, float now, float stride) {
   const float3 x = triple(motion->axes), y = triple(motion->axes + 3), z = triple(motion->axes + 6);
   const float3 spin = triple(motion->spin);
   const float3 arm = p - triple(motion->place) - triple(motion->velocity) * now;
@@ -129,15 +106,35 @@ static Surface surface_near(constant Collider* solid, constant Motion* motion, M
   const float way = stride * 2.0f * (speed + 1.0f);
   Surface found;
   if (motion->kind == MESH) {
-    found = to_mesh(motion, meshes, at_start, now, solid->margin + way + depth);
+    found = to_mesh(motion, meshes, at_start, now, solid->margin + skin + way + depth);
     found.gap -= solid->margin;
   } else {
     found = to_solid(solid, motion->kind, at_start);
   }
+  found.gap -= skin;
+  found.skins = motion->thickness + skin;
   if (!(found.gap < way)) return (Surface)NO_SURFACE;
   found.friction = solid->friction;
   const float3 n = found.normal, own = found.velocity;
   found.normal = turned(x * n.x + y * n.y + z * n.z, spin, now);
   found.velocity = carried + turned(x * own.x + y * own.y + z * own.z, spin, now);
   return found;
+}
+
+// Puts the colliders' vertices where they are at `now`, the end of a span, among the points of
+// contact. `owners` has each one's collider. Range: at least (count).
+kernel void place_colliders(constant Motion* motions, global const float3* vertices,
+                            global const int* owners, int count, float now, float span, int first,
+                            global const float4* starts, global float4* ends,
+                            global float4* velocities) {
+  const int vertex = get_global_id(0);
+  if (vertex >= count) return;
+  constant Motion* motion = motions + owners[vertex];
+  const float3 own = vertices[2 * vertex] + vertices[2 * vertex + 1] * now - triple(motion->pivot);
+  const float3 arm = triple(motion->axes) * own.x + triple(motion->axes + 3) * own.y +
+                     triple(motion->axes + 6) * own.z;
+  const float3 end = triple(motion->place) + triple(motion->velocity) * now +
+                     turned(arm, triple(motion->spin), now);
+  ends[first + vertex] = (float4)(end, 0.0f);
+  velocities[first + vertex] = (float4)((end - starts[first + vertex].xyz) / span, 0.0f);
 }

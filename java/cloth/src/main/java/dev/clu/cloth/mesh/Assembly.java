@@ -1,45 +1,57 @@
-package dev.clu.cloth.woven;
+package dev.clu.cloth.mesh;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.clu.cloth.model.Cloth;
 import dev.clu.cloth.model.Scene;
+import dev.clu.cloth.model.Seam;
 import dev.clu.cloth.model.Triangle;
 import dev.clu.cloth.model.TriangleMesh;
-import dev.clu.cloth.particles.Layout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** A scene's cloths, with their particles and their triangles numbered one cloth after another. */
-final class Assembly {
+public final class Assembly {
+  /** The least thickness of a cloth, in metres. Floats couldn't keep thinner layers apart. */
+  private static final double THINNEST = 1e-4;
+
   /** One cloth, with where its particles and its triangles start. */
-  record Part(Cloth cloth, int firstParticle, int firstTriangle, double spacing) {
-    TriangleMesh rest() {
+  public record Part(Cloth cloth, int firstParticle, int firstTriangle, double spacing) {
+    public TriangleMesh rest() {
       return cloth.rest();
     }
 
-    int particles() {
+    public int particles() {
       return cloth.rest().vertexCount();
+    }
+
+    /** Returns how far the cloth reaches on each side of its particles. */
+    public double skin() {
+      return Math.max(cloth.thickness(), THINNEST) / 2;
     }
   }
 
-  final List<Part> parts = new ArrayList<>();
-  final int particles;
-  final int triangles;
+  public final List<Part> parts = new ArrayList<>();
+  public final int particles;
+  public final int triangles;
 
   /** All triangles, at the start. */
-  final TriangleMesh start;
+  public final TriangleMesh start;
 
   /** The particle of each entry in the list of pinned vertices. */
-  final int[] pinned;
+  public final int[] pinned;
 
-  final BitSet isPinned = new BitSet();
+  public final BitSet isPinned = new BitSet();
 
-  Assembly(Scene scene) {
+  /** The two particles of each stitch. */
+  public final int[] stitches;
+
+  public Assembly(Scene scene) {
     int particle = 0;
     int triangle = 0;
     IdentityHashMap<Cloth, Integer> firsts = new IdentityHashMap<>();
@@ -74,14 +86,18 @@ final class Assembly {
                         .mapToInt(vertex -> requireNonNull(firsts.get(pin.cloth())) + vertex))
             .toArray();
     Arrays.stream(pinned).forEach(isPinned::set);
-  }
-
-  Layout layout() {
-    return Layout.of(particles, 1);
+    IntStream.Builder sewn = IntStream.builder();
+    for (Seam seam : scene.seams()) {
+      for (int i = 0; i < seam.firstVertices().size(); i++) {
+        sewn.add(requireNonNull(firsts.get(seam.first())) + seam.firstVertices().get(i));
+        sewn.add(requireNonNull(firsts.get(seam.second())) + seam.secondVertices().get(i));
+      }
+    }
+    stitches = sewn.build().toArray();
   }
 
   /** Returns the index of a particle's part. */
-  int partOf(int particle) {
+  public int partOf(int particle) {
     int index = parts.size() - 1;
     while (parts.get(index).firstParticle > particle) {
       index--;
@@ -89,11 +105,11 @@ final class Assembly {
     return index;
   }
 
-  double largest(ToDoubleFunction<Part> value) {
+  public double largest(ToDoubleFunction<Part> value) {
     return parts.stream().mapToDouble(value).max().orElseThrow();
   }
 
-  double finestSpacing() {
+  public double finestSpacing() {
     return -largest(part -> -part.spacing);
   }
 
@@ -101,7 +117,7 @@ final class Assembly {
    * Returns how far a sharp collider can reach in between particles: their spacing, but at most a
    * twentieth of their cloth's size.
    */
-  double gap() {
+  public double gap() {
     return largest(part -> Math.min(part.spacing, part.rest().bounds().longestSide() / 20));
   }
 }
