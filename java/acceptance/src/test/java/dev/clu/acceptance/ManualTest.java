@@ -2,6 +2,7 @@ package dev.clu.acceptance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +24,10 @@ class ManualTest {
   private static final String CLOTH_IMPORTS =
       "import dev.clu.cloth.model.*; import dev.clu.cloth.simulation.*;\n";
 
+  private static final String SPARK_IMPORTS =
+      "import dev.clu.spark.*; import org.apache.spark.api.java.JavaRDD; import"
+          + " org.apache.spark.sql.Dataset; import org.apache.spark.sql.Row;\n";
+
   /** What the fragments take for granted. */
   private static final String SURROUNDINGS =
       """
@@ -40,6 +45,9 @@ class ManualTest {
         Collider ball;
         TriangleMesh capeMesh, bodyMesh;
         int[] values, links;
+        JavaRDD<Float> prices;
+        JavaRDD<float[]> arrays;
+        Dataset<Row> table;
         int width, height, count;
         void show(float[] result) {}
         Duration timeMyBlur(CLU device) { return Duration.ZERO; }
@@ -68,25 +76,34 @@ class ManualTest {
     for (Path page : Manual.pages()) {
       fragments.addAll(Manual.code(page, "java"));
     }
-    try (Stream<Path> sources =
-        Stream.concat(
-            Files.walk(Project.ROOT.resolve("java/clu/src/main/java")),
-            Files.walk(Project.ROOT.resolve("java/cloth/src/main/java")))) {
-      for (Path source : sources.filter(Files::isRegularFile).toList()) {
-        Manual.matches("(?s)<pre>\\{@code\n(.*?) \\* }</pre>", Files.readString(source))
-            .forEach(code -> fragments.add(code.replaceAll("(?m)^ *\\*", "")));
+    for (String module : List.of("clu", "cloth", "clu-spark")) {
+      try (Stream<Path> sources =
+          Files.walk(Project.ROOT.resolve("java/" + module + "/src/main/java"))) {
+        for (Path source : sources.filter(Files::isRegularFile).toList()) {
+          Manual.matches("(?s)<pre>\\{@code\n(.*?) \\* }</pre>", Files.readString(source))
+              .forEach(code -> fragments.add(code.replaceAll("(?m)^ *\\*", "")));
+        }
       }
     }
     assertThat(fragments).hasSizeGreaterThan(10);
     StringBuilder all =
         new StringBuilder(
-            IMPORTS + CLOTH_IMPORTS + SURROUNDINGS + "class Fragments extends Surroundings {\n");
+            IMPORTS
+                + CLOTH_IMPORTS
+                + SPARK_IMPORTS
+                + SURROUNDINGS
+                + "class Fragments extends Surroundings {\n");
     for (int i = 0; i < fragments.size(); i++) {
       all.append("void fragment" + i + "() {\n" + fragments.get(i) + "}\n");
     }
     Shell shell = new Shell(folder);
     assertThat(
-            shell.run("javac", "-cp", Project.BOTH_JARS, shell.write("Fragments.java", all + "}")))
+            shell.run(
+                "javac",
+                "-proc:none",
+                "-cp",
+                Project.BOTH_JARS + File.pathSeparator + System.getProperty("spark.classpath"),
+                shell.write("Fragments.java", all + "}")))
         .isEmpty();
   }
 
