@@ -90,7 +90,7 @@ impl LockedKernel<'_> {
                     }
                     if let Object::Buffer(buffer) = &object
                         && let Some(arena) = &buffer.arena
-                        && !reach(&mut launch.reachable, &arena.members_for(queue), queue)
+                        && !reach(&mut launch.reachable, &arena.launch_on(queue), queue)
                     {
                         fail!(
                             State,

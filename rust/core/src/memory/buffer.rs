@@ -9,9 +9,9 @@ use super::allocation::{Allocation, Storage};
 use super::contents::Contents;
 use super::host::{Direction, FixedMemory, HostMemory};
 use super::host_block::HostBlock;
-use super::shared::SharedArena;
+use super::members::Members;
 use super::transfer::Transfer;
-use super::{Access, slices};
+use super::{Access, pinned, slices};
 use crate::census::{Counted, Kind};
 use crate::context::Context;
 use crate::driver::Memory;
@@ -28,7 +28,7 @@ pub struct Buffer {
     range: Range<usize>,
     pub(crate) allocation: Arc<Allocation>,
     /// If it is shared virtual memory, all that its pointers may lead to.
-    pub(crate) arena: Option<Arc<SharedArena>>,
+    pub(crate) arena: Option<Arc<Members>>,
 }
 
 impl Buffer {
@@ -62,7 +62,7 @@ impl Buffer {
     /// on a copy, which a mapping brings back.
     pub fn over(home: &Arc<Queue>, memory: FixedMemory) -> Result<Arc<Self>> {
         let (context, bytes) = (home.context(), memory.bytes);
-        if super::pinned::find(bytes).is_some() {
+        if pinned::find(bytes).is_some() {
             fail!(
                 Argument,
                 "a buffer can't lie in pinned memory, which loses its contents when it is closed"
@@ -104,10 +104,7 @@ impl Buffer {
         Self::covering(Arc::new(Allocation::new(home, Kind::Buffer, size as u64, storage)), None)
     }
 
-    pub(super) fn covering(
-        allocation: Arc<Allocation>,
-        arena: Option<Arc<SharedArena>>,
-    ) -> Arc<Self> {
+    pub(super) fn covering(allocation: Arc<Allocation>, arena: Option<Arc<Members>>) -> Arc<Self> {
         Arc::new(Self { slice: None, range: 0..allocation.size() as usize, allocation, arena })
     }
 

@@ -24,6 +24,7 @@ mod host_block;
 mod image;
 mod image_copies;
 mod mapping;
+mod members;
 mod pinned;
 mod rect;
 mod rect_transfer;

@@ -1,10 +1,10 @@
 //! Shared virtual memory: buffers that may hold pointers to each other.
 //!
 //! Nobody can tell which pointers a buffer holds, so those that may point to each other are made in
-//! one arena, and are freed together. Each buffer keeps the arena, which keeps every allocation. A
+//! one arena, and are freed together. Each buffer keeps every allocation of its arena. A
 //! launch that is given one buffer counts as using them all.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use anyhow::Result;
 
@@ -12,6 +12,7 @@ use super::allocation::{Allocation, Storage};
 use super::buffer::Buffer;
 use super::contents::Contents;
 use super::host_block::HostBlock;
+use super::members::Members;
 use super::{Access, Grain};
 use crate::census::Kind;
 use crate::device::Feature;
@@ -19,21 +20,12 @@ use crate::driver::SharedBlock;
 use crate::driver::cl::{CL_MEM_READ_WRITE, CL_MEM_SVM_ATOMICS, CL_MEM_SVM_FINE_GRAIN_BUFFER};
 use crate::fail;
 use crate::queue::Queue;
-use crate::sync::{Mutex, Rank};
 
 /// Allocations of shared virtual memory that live equally long.
 pub struct SharedArena {
     home: Arc<Queue>,
     grain: Grain,
-    state: Mutex<State>,
-}
-
-#[derive(Default)]
-struct State {
-    /// The allocations that aren't empty.
-    members: Vec<Arc<Allocation>>,
-    /// The queues that have had a launch on it, which may yet be handed a pointer to a later member.
-    queues: Vec<Weak<Queue>>,
+    members: Arc<Members>,
 }
 
 impl SharedArena {
@@ -47,12 +39,11 @@ impl SharedArena {
         if let Some(device) = home.context().devices().iter().find(|it| !it.supports(feature)) {
             fail!(Unsupported, "{} has no {what}", device.name);
         }
-        let state = Mutex::new(Rank::Leaf, State::default());
-        Ok(Arc::new(Self { home: home.clone(), grain, state }))
+        Ok(Arc::new(Self { home: home.clone(), grain, members: Members::new() }))
     }
 
     /// Creates a buffer of `size` zero bytes.
-    pub fn allocate(self: &Arc<Self>, size: u64) -> Result<Arc<Buffer>> {
+    pub fn allocate(&self, size: u64) -> Result<Arc<Buffer>> {
         let allocation = Allocation::with_claim(&self.home, size, |claim| {
             // The claim has shown that the size fits.
             let storage = if size == 0 { Storage::default() } else { self.storage(size as usize)? };
@@ -61,34 +52,17 @@ impl SharedArena {
         })?;
         if size > 0 {
             Contents::Zeros(size).put_in(&allocation)?;
-            let queues = {
-                let mut state = self.state.lock();
-                state.members.push(allocation.clone());
-                state.queues.clone()
-            };
-            for queue in queues.iter().filter_map(Weak::upgrade) {
-                allocation.note_use(&queue);
-            }
+            self.members.add(&allocation);
         }
-        Ok(Buffer::covering(allocation, Some(self.clone())))
+        Ok(Buffer::covering(allocation, Some(self.members.clone())))
     }
 
     /// Returns the address of one of its buffers, which is 0 for an empty allocation.
-    pub fn address_of(self: &Arc<Self>, buffer: &Buffer) -> Result<usize> {
-        if !buffer.arena.as_ref().is_some_and(|own| Arc::ptr_eq(own, self)) {
+    pub fn address_of(&self, buffer: &Buffer) -> Result<usize> {
+        if !buffer.arena.as_ref().is_some_and(|own| Arc::ptr_eq(own, &self.members)) {
             fail!(Argument, "the buffer is not of this arena, so a pointer to it could dangle");
         }
         Ok(buffer.allocation.host_address().map_or(0, |start| start + buffer.range().start))
-    }
-
-    /// Notes a launch on `queue`, and returns the allocations that it may reach so far.
-    pub(crate) fn members_for(&self, queue: &Arc<Queue>) -> Vec<Arc<Allocation>> {
-        let mut state = self.state.lock();
-        state
-            .queues
-            .retain(|known| known.strong_count() > 0 && known.as_ptr() != Arc::as_ptr(queue));
-        state.queues.push(Arc::downgrade(queue));
-        state.members.clone()
     }
 
     fn storage(&self, size: usize) -> Result<Storage> {
