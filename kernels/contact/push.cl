@@ -5,7 +5,7 @@
 // h^2 k / m and h c / m, for the step h and a pair's mass m. The first and twice the second fill
 // the share of the stability bound that Contact.java sets aside.
 #define STIFFNESS 0.25f
-#define DAMPING 0.4f
+#define DAMPING 0.375f
 
 // A pair may push once it would be nearly touching within so many steps.
 #define STEPS_OF_NOTICE 4.0f
@@ -64,8 +64,8 @@ kernel void push_pairs(global Pair* pairs, global float4* pushes, int count,
   pairs[index].offset = (float4)(offset, pair.offset.w);
 }
 
-// Turns each particle's chain of pairs into a run of entries. `counts[TALLY]`
-// starts at 0. Range: at least (count).
+// Turns each particle's chain of pairs into a run of entries, and fits its mass to their load.
+// `counts[TALLY]` starts at 0. Range: at least (count).
 kernel void arrange(global const Pair* pairs, global const float4* pushes, global const int* links,
                     global const int* heads, int count, float span, global int* counts,
                     global Entry* entries, global Holder* holders, global float4* velocities,

@@ -81,6 +81,7 @@ typedef struct {
   int capacity, particles;
 } List;
 
+// Until its first step, a pair's push holds the least agility among its particles, for `arrange`.
 static void add_pair(List list, Pair pair, bool is_touching, float agility) {
   const int index = atomic_inc(list.counts + PAIRS);
   if ((uint)index >= list.capacity) return;
@@ -128,6 +129,11 @@ ALWAYS_INLINE int weightiest_particle(int4 at, float4 weights, int particles) {
   const float4 w = at < particles ? fabs(weights) : -1.0f;
   return greater(w.x, w.y) > greater(w.z, w.w) ? (w.x > w.y ? at.x : at.y)
                                                : (w.z > w.w ? at.z : at.w);
+}
+
+ALWAYS_INLINE float least_agility(global const Holder* holders, int4 at) {
+  return lesser(lesser(holders[at.x].agility, holders[at.y].agility),
+                lesser(holders[at.z].agility, holders[at.w].agility));
 }
 
 // Contact leaves alone cloth that is tangled with other such cloth, and cloth that is on its way
@@ -213,8 +219,8 @@ kernel void find_pairs(global const Trait* traits, global const float4* starts,
     }
 
     const float touching = theirs.core + skins;
-    if (!(forecast(end, velocity, are_edges, touching, lookahead, &found) < touching + margin))
-      continue;
+    const float soon = forecast(end, velocity, are_edges, touching, lookahead, &found);
+    if (!(soon < touching + margin)) continue;
     const float gap = inner(mixed(end, found.weights), found.normal) - touching;
     const bool is_touching = gap < NEARLY_TOUCHING * skins;
     const int particle = weightiest_particle(at, found.weights, particles);
@@ -222,9 +228,6 @@ kernel void find_pairs(global const Trait* traits, global const float4* starts,
         is_touching ? offset_after(past, particle, at, found.normal, gap) : found.normal * gap;
     const Pair pair = {at, found.weights, (float4)(found.normal, theirs.friction),
                        (float4)(offset, 1.0f / skins)};
-    const int4 own_points = at < particles ? at : particle;
-    add_pair(list, pair, is_touching,
-             lesser(lesser(holders[own_points.x].agility, holders[own_points.y].agility),
-                    lesser(holders[own_points.z].agility, holders[own_points.w].agility)));
+    add_pair(list, pair, is_touching, least_agility(holders, at < particles ? at : particle));
   }
 }

@@ -12,11 +12,7 @@ import dev.clu.cloth.model.Cloth;
 import dev.clu.cloth.model.Fabric;
 import dev.clu.cloth.model.Incident;
 import dev.clu.cloth.model.Scene;
-import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.model.Wind;
-import dev.clu.cloth.particles.Grab;
-import dev.clu.cloth.particles.Layout;
-import dev.clu.cloth.particles.WindEffect;
 import dev.clu.cloth.spi.Solver;
 import dev.clu.cloth.spi.Surroundings;
 import java.util.ArrayList;
@@ -25,13 +21,8 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The built-in solver. */
+/** The built-in solver. It cuts time into spans, strides and steps. */
 public final class WovenSolver implements Solver {
-  /**
-   * The longest stride for any cloth, in seconds. Longer ones make falls and contacts inaccurate.
-   */
-  private static final double LONGEST_STRIDE = 1.0 / 720;
-
   /** The first of the arguments of {@code take_step} that contact gives. */
   private static final int CONTACT_ARGUMENTS = 11;
 
@@ -59,22 +50,14 @@ public final class WovenSolver implements Solver {
   private final Workspace workspace;
   private final Assembly assembly;
   private final WovenState state;
-  private final Anchors anchors;
-  private final Colliders colliders;
-  private final @Nullable Tearing tearing;
   private final @Nullable Contact contact;
   private final Incidents incidents;
-  private final Sewing sewing;
+  private final Strides strides;
   private final double gap;
-  private final CLBuffer<float[]> bendForces;
-  private final CLKernel bend;
-  private final CLKernel prepare;
   private final CLKernel step;
   private final CLRange stepRange;
   private final CLKernel copyOut;
   private Elements elements;
-  private @Nullable WindEffect air;
-  private @Nullable Grab grab;
   private double time;
 
   /** Starts a scene on a CLU that it borrows. */
@@ -87,13 +70,8 @@ public final class WovenSolver implements Solver {
     this.workspace = workspace;
     assembly = new Assembly(scene);
     state = new WovenState(workspace, assembly);
-    anchors = new Anchors(workspace, assembly);
-    colliders = new Colliders(workspace, scene.colliders(), assembly);
-    boolean tears = scene.cloths().stream().anyMatch(cloth -> Double.isFinite(cloth.tearStrain()));
-    tearing = tears ? new Tearing(workspace, assembly) : null;
-    bendForces = workspace.floats(4L * Bending.PATCH * assembly.triangles);
-    bend = workspace.kernel("woven/stride.cl", "bend");
-    prepare = workspace.kernel("woven/stride.cl", "prepare");
+    incidents = new Incidents(workspace, assembly);
+    strides = new Strides(workspace, scene, assembly, state, incidents);
     boolean hasVectors = workspace.device().isCpu() && workspace.device().hasNativeVectors();
     step =
         workspace.kernel(
@@ -105,23 +83,23 @@ public final class WovenSolver implements Solver {
                 .roundUp()
             : state.eachParticle();
     copyOut = workspace.kernel("woven/output.cl", "copy_positions");
-    incidents = new Incidents(workspace, assembly);
-    sewing = new Sewing(assembly);
     checkpoint = new Checkpoint(workspace);
     gap = assembly.gap();
     spans = new Spans(-2 * assembly.largest(part -> -part.skin()));
     boolean needsContact =
-        scene.layerFriction() != null || !scene.seams().isEmpty() || colliders.hasOutlines();
+        scene.layerFriction() != null
+            || !scene.seams().isEmpty()
+            || strides.colliders.hasOutlines();
     contact =
         needsContact
             ? new Contact(
                 workspace,
                 scene,
                 assembly,
-                colliders.outlines,
+                strides.colliders.outlines,
                 state,
                 state.depths,
-                tearing == null ? null : tearing.isTorn,
+                strides.tearing == null ? null : strides.tearing.isTorn,
                 (place, particle) -> incidents.crushed(particle, place, time))
             : null;
     if (contact != null) {
@@ -134,7 +112,7 @@ public final class WovenSolver implements Solver {
 
   /** Has the tethers and the contacts follow the present fabrics. */
   private void takeUpElements() {
-    anchors.setFabrics(elements.fabrics);
+    strides.anchors.setFabrics(elements.fabrics);
     if (contact != null) {
       contact.restart(elements.masses, state.ahead, outlook(time));
     }
@@ -142,7 +120,7 @@ public final class WovenSolver implements Solver {
 
   private Contact.Outlook outlook(double when) {
     double span = spans.seconds();
-    return new Contact.Outlook(span, contactStep(), sewing.slack(when + span));
+    return new Contact.Outlook(span, contactStep(), strides.sewing.slack(when + span));
   }
 
   private Elements elementsOf(List<Fabric> fabrics) {
@@ -164,13 +142,14 @@ public final class WovenSolver implements Solver {
               seconds,
               seconds / getLongestStep()));
     }
-    double tetherScale = anchors.move(from.pinned(), to.pinned(), seconds);
+    double tetherScale = strides.anchors.move(from.pinned(), to.pinned(), seconds);
     // A plane stands for a collider only while that has moved little.
-    double byColliders = Math.max(gap / 3 / colliders.move(from, to, seconds), SHORTEST_STRIDE);
-    hold(to.hand());
+    double byColliders =
+        Math.max(gap / 3 / strides.colliders.move(from, to, seconds), SHORTEST_STRIDE);
+    strides.hold(to.hand());
     Advance advance =
         new Advance(
-            Math.min(longestStride(to.wind()), byColliders),
+            Math.min(strides.longest(elements, to.wind()), byColliders),
             MOST_STRIDES * byColliders,
             tetherScale,
             to.wind());
@@ -191,7 +170,7 @@ public final class WovenSolver implements Solver {
       if (mayRetreat) {
         checkpoint.save(changing());
       }
-      colliders.place(contact.points, done + span, span);
+      strides.colliders.place(contact.points, done + span, span);
       takeSteps(advance, done, span, contactStep());
       spans.lengthen();
       if (contact.settle(span, state.ahead, outlook(time + done + span), mayRetreat)) {
@@ -210,8 +189,8 @@ public final class WovenSolver implements Solver {
         new ArrayList<>(
             List.of(
                 state.particles(), state.remainders, state.ahead, state.depths, incidents.crushes));
-    if (tearing != null) {
-      buffers.addAll(List.of(tearing.isTorn, elements.blocks));
+    if (strides.tearing != null) {
+      buffers.addAll(List.of(strides.tearing.isTorn, elements.blocks));
     }
     return buffers;
   }
@@ -221,7 +200,7 @@ public final class WovenSolver implements Solver {
     int count = partsOf(seconds, Math.min(longestStep, advance.stride));
     double length = seconds / count;
     int inStride = (int) Math.max(advance.stride / length, 1);
-    double drag = scene.drag() + (sewing.isUnderWay(time + begin) ? Sewing.DRAG : 0);
+    double drag = scene.drag() + (strides.sewing.isUnderWay(time + begin) ? Sewing.DRAG : 0);
     Clock clock =
         new Clock(
             (float) length,
@@ -251,7 +230,13 @@ public final class WovenSolver implements Solver {
     for (int i = 0; i < count; i++) {
       double now = begin + i * length;
       if (i % inStride == 0) {
-        beginStride(now, Math.min(inStride, count - i) * length, advance.tetherScale, advance.wind);
+        strides.begin(
+            elements,
+            time,
+            now,
+            Math.min(inStride, count - i) * length,
+            advance.tetherScale,
+            advance.wind);
       }
       if (contact != null) {
         contact.push(i == 0 ? 0 : length, length);
@@ -271,89 +256,6 @@ public final class WovenSolver implements Solver {
 
   private double contactStep() {
     return Math.min(elements.longestStep, spans.longestStep());
-  }
-
-  private double longestStride(@Nullable Wind wind) {
-    double longest = LONGEST_STRIDE;
-    if (wind != null) {
-      longest = Math.min(longest, WindEffect.longestStep(wind, assembly.finestSpacing()));
-    }
-    return Math.min(longest, Math.max(elements.longestStride, elements.longestStep));
-  }
-
-  private void hold(@Nullable Vec3 hand) {
-    if (hand == null) {
-      releaseGrab();
-    } else if (grab == null) {
-      float[] positions = state.layout().read(state.particles(), Layout.Field.POSITION);
-      grab =
-          new Grab(
-              workspace.device(), state, positions, hand, assembly.start.bounds().longestSide());
-    } else {
-      grab.moveTo(hand);
-    }
-  }
-
-  /** Queues all that changes slowly, for a stride that begins so long after its advance does. */
-  private void beginStride(double begin, double stride, double tetherScale, @Nullable Wind wind) {
-    if (tearing != null) {
-      tearing.tear(state, elements);
-    }
-    if (wind != null) {
-      air = air != null ? air : new WindEffect(workspace, state);
-      for (int i = 0; i < assembly.parts.size(); i++) {
-        Assembly.Part part = assembly.parts.get(i);
-        air.blow(
-            wind,
-            time + begin,
-            stride,
-            part.firstParticle(),
-            part.particles(),
-            elements.fabrics.get(i).density());
-      }
-    }
-    if (grab != null) {
-      grab.effect(stride).launch().accept(time + begin);
-    }
-    workspace.launch(
-        bend,
-        Workspace.covering(assembly.triangles),
-        state.particles(),
-        state.layout(),
-        (float) stride,
-        assembly.triangles,
-        elements.patchParticles,
-        elements.patches,
-        elements.responses,
-        elements.neighbours,
-        tearing == null ? null : tearing.isTorn,
-        bendForces);
-    workspace.launch(
-        prepare,
-        state.eachParticle(),
-        state.particles(),
-        state.layout(),
-        (float) begin,
-        (float) stride,
-        (sewing.isUnderWay(time + begin) ? Vec3.ZERO : scene.gravity()).toFloats(),
-        elements.entryStarts,
-        elements.entries,
-        bendForces,
-        elements.responses,
-        anchors.ties,
-        anchors.tracks,
-        (float) tetherScale,
-        colliders.count,
-        colliders.solids,
-        colliders.motions,
-        colliders.nodes,
-        colliders.corners,
-        colliders.vertices,
-        state.skins,
-        state.depths,
-        (float) (time + begin),
-        incidents.crushes,
-        state.strides);
   }
 
   @Override
@@ -386,19 +288,12 @@ public final class WovenSolver implements Solver {
 
   @Override
   public double getLongestStep() {
-    return Math.min(elements.longestStep, contact == null ? LONGEST_STRIDE : spans.calmStep);
-  }
-
-  private void releaseGrab() {
-    if (grab != null) {
-      grab.close();
-      grab = null;
-    }
+    return Math.min(elements.longestStep, contact == null ? Strides.LONGEST : spans.calmStep);
   }
 
   @Override
   public void close() {
-    releaseGrab();
+    strides.close();
     elements.close();
     workspace.close();
   }
