@@ -109,8 +109,12 @@ public final class Assembly {
     return parts.stream().mapToDouble(value).max().orElseThrow();
   }
 
+  public double smallest(ToDoubleFunction<Part> value) {
+    return parts.stream().mapToDouble(value).min().orElseThrow();
+  }
+
   public double finestSpacing() {
-    return -largest(part -> -part.spacing);
+    return smallest(Part::spacing);
   }
 
   /**

@@ -21,11 +21,10 @@ public final class DisjointSets {
     return at;
   }
 
-  /** Joins the sets of two items, and returns whether they were apart. */
-  public boolean join(int first, int second) {
+  /** Joins the sets of two items. */
+  public void join(int first, int second) {
     int a = find(first);
     int b = find(second);
     parents[Math.max(a, b)] = Math.min(a, b);
-    return a != b;
   }
 }

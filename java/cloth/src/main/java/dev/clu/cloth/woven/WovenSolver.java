@@ -85,7 +85,7 @@ public final class WovenSolver implements Solver {
     copyOut = workspace.kernel("woven/output.cl", "copy_positions");
     checkpoint = new Checkpoint(workspace);
     gap = assembly.gap();
-    spans = new Spans(-2 * assembly.largest(part -> -part.skin()));
+    spans = new Spans(2 * assembly.smallest(Assembly.Part::skin));
     boolean needsContact =
         scene.layerFriction() != null
             || !scene.seams().isEmpty()
