@@ -2,6 +2,7 @@ package dev.clu.cloth.device;
 
 import dev.clu.CLCommandQueue;
 import dev.clu.CLDevice;
+import dev.clu.CLDiagnostics;
 import dev.clu.CLProgram;
 import dev.clu.CLSource;
 import dev.clu.CLU;
@@ -80,10 +81,13 @@ public final class Device implements AutoCloseable {
     StringBuilder options = new StringBuilder("-cl-denorms-are-zero");
 
     new TreeMap<>(defines).forEach((name, value) -> options.append(" -D" + name + "=" + value));
+    // Programs last as long as the CLU, and a shared one is never closed.
     return programs.computeIfAbsent(
         List.of(file, options.toString()),
         key ->
-            clu.createProgram(CLSource.resource(Device.class, KERNELS + file)).build(key.get(1)));
+            CLDiagnostics.allowLeak(
+                    clu.createProgram(CLSource.resource(Device.class, KERNELS + file)))
+                .build(key.get(1)));
   }
 
   @Override
