@@ -6,7 +6,7 @@ pub struct Builtin {
     /// Its name in OpenCL C, or else the stem of its helper's name.
     pub name: &'static str,
     /// What its helper returns for operands `a` and `b`, if it needs one. `$U` is the unsigned twin
-    /// of an integer operand's type.
+    /// of an integer operand's type, and `$WHOLE` the size from which a floating one has no fraction.
     pub helper: Option<&'static str>,
     pub precision: Precision,
 }
@@ -35,10 +35,11 @@ use Precision::{Exact, Other, Rounded};
 /// The methods of `Math` on floating-point numbers whose results Java specifies exactly.
 pub static SPECIFIED: &[(&str, Builtin)] = &[
     ("abs", opencl("fabs", Exact)),
-    // PoCL rounds a NaN to 0 if its compiler knows that the operand is one.
-    ("ceil", helper("ceil", "a != a ? a : ceil(a)", Exact)),
-    ("floor", helper("floor", "a != a ? a : floor(a)", Exact)),
-    ("rint", helper("rint", "a != a ? a : rint(a)", Exact)),
+    // PoCL's rounding goes through an integer, which is undefined if its compiler knows the operand
+    // to be NaN or huge; it has then deleted the exit of a loop. Such a value is its own result.
+    ("ceil", helper("ceil", "fabs(a) < $WHOLE ? ceil(a) : a", Exact)),
+    ("floor", helper("floor", "fabs(a) < $WHOLE ? floor(a) : a", Exact)),
+    ("rint", helper("rint", "fabs(a) < $WHOLE ? rint(a) : a", Exact)),
     ("copySign", opencl("copysign", Exact)),
     ("IEEEremainder", opencl("remainder", Exact)),
     ("sqrt", opencl("sqrt", Rounded)),

@@ -1,5 +1,6 @@
 //! Hides from a driver's compiler what it would simplify wrongly.
 
+use super::rewrite_all;
 use crate::classfile::{Arithmetic, Constant, Scalar};
 use crate::ir::{Expression, Operation, Statement, Type, builtins};
 
@@ -14,13 +15,6 @@ pub fn hide_constants(body: &mut [Statement]) {
 pub fn hide_absolutes(body: &mut [Statement]) {
     rewrite_all(body, hide_negation);
     rewrite_all(body, hide_float_absolute);
-}
-
-fn rewrite_all(body: &mut [Statement], mut hide: fn(&mut Expression)) {
-    for statement in body {
-        statement.bodies.iter_mut().for_each(|inner| rewrite_all(inner, hide));
-        statement.operands.iter_mut().for_each(|operand| operand.rewrite(&mut hide));
-    }
 }
 
 fn hide_negation(value: &mut Expression) {

@@ -18,7 +18,7 @@ mod narrow;
 mod nest;
 mod simplify;
 
-use crate::ir::{Block, Function, Statement};
+use crate::ir::{Block, Expression, Function, Statement};
 use fold::Folder;
 pub use hide::{hide_absolutes, hide_constants};
 
@@ -41,4 +41,12 @@ pub fn tidy(mut blocks: Vec<Block>, function: &Function, earlier: &[Function]) -
     folder.fold(&mut body);
     narrow::narrow(&mut body);
     body
+}
+
+/// Applies `change` to every part of every expression in `body`.
+fn rewrite_all(body: &mut [Statement], mut change: fn(&mut Expression)) {
+    for statement in body {
+        statement.bodies.iter_mut().for_each(|inner| rewrite_all(inner, change));
+        statement.operands.iter_mut().for_each(|operand| operand.rewrite(&mut change));
+    }
 }

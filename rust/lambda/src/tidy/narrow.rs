@@ -5,21 +5,17 @@
 //! `+`, `-`, `*`, `/` or square root of floats, rounded first to a double and then to a float, is
 //! the float operation's own result.
 
+use super::rewrite_all;
 use crate::classfile::{Arithmetic, Constant, Relation, Scalar};
 use crate::ir::builtins::Precision;
 use crate::ir::{Expression, Operation, Statement, Type};
 
 pub fn narrow(body: &mut [Statement]) {
-    for statement in body {
-        statement.bodies.iter_mut().for_each(|inner| narrow(inner));
-        for operand in &mut statement.operands {
-            operand.rewrite(&mut |part| {
-                if let Some(narrower) = narrowed(part) {
-                    *part = narrower.typed(part.ty);
-                }
-            });
+    rewrite_all(body, |part| {
+        if let Some(narrower) = narrowed(part) {
+            *part = narrower.typed(part.ty);
         }
-    }
+    });
 }
 
 /// Returns the same value without doubles, for an expression that makes something else of them.

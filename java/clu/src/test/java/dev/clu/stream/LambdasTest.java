@@ -140,6 +140,19 @@ class LambdasTest extends OnDevice {
     assertThat(stream.sum()).isEqualTo(20);
   }
 
+  /** PoCL's compiler took these for undefined, with all the code that leads to them. */
+  @Test
+  void aHugeConstantIsItsOwnRounding() {
+    CLFunction<Integer, Integer> function =
+        i -> {
+          float huge = Math.abs(Math.copySign(Float.MAX_VALUE, (float) i));
+          int bits = i != (float) Math.rint(huge) ? 1 : 8;
+          bits += i != (float) Math.floor(huge) ? 2 : 16;
+          return bits + (i != (float) Math.ceil(huge) ? 4 : 32);
+        };
+    assertThat(CLStream.range(clu, 3).map(function).toArray(CLType.INT)).containsOnly(7);
+  }
+
   @Test
   void aFaultIsJavasExceptionWithItsLine() {
     int[] values = {1, 2, 3};
