@@ -1,5 +1,8 @@
 //! The kinds of failure that callers tell apart.
 
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 /// The root cause of an error; `anyhow` context around it says what was being done.
 #[derive(Debug, thiserror::Error)]
 pub enum Fault {
@@ -65,6 +68,23 @@ impl Fault {
             _ => None,
         }
     }
+}
+
+/// Runs `body`, and turns a panic into an error that has its message.
+#[inline]
+pub fn catching<T>(body: impl FnOnce() -> anyhow::Result<T>) -> anyhow::Result<T> {
+    catch_unwind(AssertUnwindSafe(body))
+        .unwrap_or_else(|payload| Err(describe_panic(payload.as_ref())))
+}
+
+#[cold]
+fn describe_panic(payload: &(dyn Any + Send)) -> anyhow::Error {
+    let message = payload
+        .downcast_ref::<String>()
+        .map(String::as_str)
+        .or_else(|| payload.downcast_ref::<&str>().copied())
+        .unwrap_or("no message");
+    anyhow::anyhow!("CLU has a bug, and this call didn't complete: {message}")
 }
 
 /// Returns early with a [`Fault`] of the given kind and a formatted message.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use anyhow::Result;
+use heck::ToLowerCamelCase;
 use serde_json::{Map, Value, json};
 
 use crate::context::Context;
@@ -107,8 +108,9 @@ pub fn kernel(kernel: &Kernel) -> Result<String> {
 /// Returns every platform and device as JSON. Keys are the constants' names in camel case.
 pub fn json() -> String {
     let object = |index: usize, properties: Vec<Property>| -> Map<_, _> {
-        let entries =
-            properties.into_iter().map(|property| (camel_case(property.name), property.value));
+        let entries = properties
+            .into_iter()
+            .map(|property| (property.name.to_lower_camel_case(), property.value));
         [("index".to_owned(), index.into())].into_iter().chain(entries).collect()
     };
     let platforms = discovery::platforms().iter().enumerate().map(|(index, platform)| {
@@ -179,15 +181,6 @@ fn label(name: &str) -> String {
         _ => word.to_lowercase(),
     };
     capitalised(&name.split('_').map(word).collect::<Vec<_>>().join(" "))
-}
-
-fn camel_case(name: &str) -> String {
-    let lower = name.to_lowercase();
-    lower
-        .split('_')
-        .enumerate()
-        .map(|(index, word)| if index == 0 { word.to_owned() } else { capitalised(word) })
-        .collect()
 }
 
 fn capitalised(word: &str) -> String {

@@ -10,11 +10,12 @@
 //! |---|---|
 //! | `FAKE_PLATFORMS` | Platforms, separated by `;`. Each is `broken`, or its devices' names separated by `,`. |
 //! | `FAKE_FAILURE` | `clFinish=-5` makes that function fail with that status. |
+//! | `FAKE_VERSION` | The driver's version, which is otherwise `1.0`. |
 //! | `FAKE_SIGNALS` | `constructor` or `platforms`: when to replace the SIGSEGV handler with one that aborts. |
 //!
 //! A device's name is its behaviour: `crash` and `hang` do so at a launch, `nocompile` fails each
 //! build, `fail` ends each launch with an error that only its event's status shows, `malformed` has
-//! no readable version, and any other leaves its buffers as they were.
+//! no readable version, `doubles` claims `cl_khr_fp64`, and any other leaves its buffers as they were.
 //!
 //! # The fake GPU
 //!

@@ -49,7 +49,8 @@ pub fn record_process(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The trace of one context, which ends at the latest when this is dropped.
+/// The trace of one context. If it is dropped before [`Self::end`], it stops recording, but its file
+/// gets no last event, and the queues stay timed until another trace ends.
 pub struct Recording {
     context: Arc<Context>,
     tap: Arc<Tap>,

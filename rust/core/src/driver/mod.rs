@@ -6,12 +6,12 @@
 //!
 //! A function is `unsafe` unless its typed handles are all that the driver needs in order to be
 //! safe. Its contract then says what the layers above must have checked: this layer validates
-//! nothing, and works round no driver's faults.
+//! nothing, and decides on no workaround.
 //!
-//! Three hazards belong to being in the driver's process at all, and are dealt with here too: its
+//! Four hazards belong to being in the driver's process at all, and are dealt with here too: its
 //! compiler needs a deep stack and must not be running at exit ([`compiler`]), it may run kernels
-//! on a thread that waits ([`waiting`]), and it may replace the process's signal handlers
-//! ([`signals`]).
+//! on a thread that waits ([`waiting`]), it may bear calls from only one thread
+//! ([`one_thread`]), and it may replace the process's signal handlers ([`signals`]).
 
 mod call;
 mod commands;

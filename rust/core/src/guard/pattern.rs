@@ -9,16 +9,20 @@ use super::{Stray, Touch};
 /// How many patterns are made before one comes again.
 const VARIETY: usize = 4096;
 
-/// Every pattern is a window on these bytes, which lie from 0x90 to 0xAF. Read as a number of any
-/// type they are negative, and as a float they are tiny but not denormal. So adding to one, scaling
-/// it or clamping it changes it, as storing zero does.
+/// Every pattern is a window on these words, whose bytes lie from 0xA0 to 0xAF. Read as a number of
+/// any type they are negative, and as a float they are tiny but not denormal. So adding to one,
+/// scaling it or clamping it changes it, as storing zero does. The floats are all of about one
+/// size, and so are the doubles, so adding one pattern to another changes it too.
 static NOISE: LazyLock<Vec<u8>> = LazyLock::new(|| {
+    const FIXED: u64 = 0xA5A0_A0A0_A4A0_A0A0;
+    const FREE: u64 = 0x000F_0F0F_010F_0F0F;
     let mut state = 1u64;
-    let next = |_| {
+    let mut half = || {
         state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        0x90 + (state >> 59) as u8
+        state >> 32
     };
-    (0..VARIETY + Pattern::MAX_LENGTH).map(next).collect()
+    let next = |_| (FIXED | (half() << 32 | half()) & FREE).to_ne_bytes();
+    (0..VARIETY + Pattern::MAX_LENGTH / size_of::<u64>()).flat_map(next).collect()
 });
 
 /// One pattern. They differ, so that copying one memory's surroundings to another's is noticed.
@@ -33,7 +37,7 @@ impl Pattern {
 
     pub(crate) fn next() -> Self {
         static MADE: AtomicUsize = AtomicUsize::new(0);
-        Self { start: MADE.fetch_add(1, Relaxed) % VARIETY }
+        Self { start: MADE.fetch_add(1, Relaxed) % VARIETY * size_of::<u64>() }
     }
 
     /// Returns its first `length` bytes.
@@ -74,6 +78,19 @@ mod tests {
         assert_eq!(found(&before, &after), Some(-3));
         (after[4], after[20]) = (0, 0);
         assert_eq!(found(&before, &after), Some(1004));
+    }
+
+    #[test]
+    fn adding_one_pattern_to_another_changes_it() {
+        let [x, y] = [(); 2].map(|()| Pattern::next().bytes(Pattern::MAX_LENGTH));
+        for (x, y) in x.chunks(4).zip(y.chunks(4)) {
+            let [x, y] = [x, y].map(|bytes| f32::from_ne_bytes(bytes.try_into().unwrap()));
+            assert_ne!(y + 0.001 * x, y);
+        }
+        for (x, y) in x.chunks(8).zip(y.chunks(8)) {
+            let [x, y] = [x, y].map(|bytes| f64::from_ne_bytes(bytes.try_into().unwrap()));
+            assert_ne!(y + 0.001 * x, y);
+        }
     }
 
     #[test]

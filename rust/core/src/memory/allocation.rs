@@ -160,6 +160,21 @@ impl Allocation {
         self.host_block().map(|block| block.bytes().expose_provenance())
     }
 
+    /// Returns where these of its bytes lie: in the memory object at an address, or else in the
+    /// host's memory. Two allocations may be the same bytes.
+    pub(super) fn extent(&self, bytes: Range<usize>) -> (Option<usize>, Range<usize>) {
+        match self.host_address() {
+            Some(start) => (None, start + bytes.start..start + bytes.end),
+            None => (self.handle().map(Memory::address), bytes),
+        }
+    }
+
+    /// Returns whether any of its bytes is one of `other`'s too.
+    pub(super) fn meets(&self, other: &Self) -> bool {
+        let [one, other] = [self, other].map(|each| each.extent(0..each.size() as usize));
+        one.0 == other.0 && one.1.start.max(other.1.start) < one.1.end.min(other.1.end)
+    }
+
     pub(super) fn host_block(&self) -> Option<Arc<HostBlock>> {
         self.storage.host_block.upgrade()
     }

@@ -188,10 +188,7 @@ impl Buffer {
 
     /// Returns a memory object's address and the bytes in it, or else None and bytes of the host's.
     pub(crate) fn extent(&self) -> (Option<usize>, Range<usize>) {
-        match self.allocation.host_address() {
-            Some(start) => (None, start + self.range.start..start + self.range.end),
-            None => (self.allocation.handle().map(Memory::address), self.range()),
-        }
+        self.allocation.extent(self.range())
     }
 
     /// Checks that `queue` may be given work on these bytes, notes that it is, and returns where

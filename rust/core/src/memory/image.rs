@@ -183,6 +183,7 @@ impl Image {
         region: Region,
         host: &mut dyn HostMemory,
     ) -> Result<()> {
+        let _unchecked = self.allocation.context().hold_off_checks();
         let (image, size) = (self.memory()?, host.size());
         let run = |pixels: &mut [u8]| match direction {
             _ if size == 0 => Ok(()),

@@ -38,7 +38,7 @@ impl Queue {
         }
         let meets = |axis: usize| region.origin[axis].abs_diff(origin[axis]) < region.extent[axis];
         // Two images over one buffer may start at different bytes of it.
-        if Arc::ptr_eq(&source.allocation, &target.allocation)
+        if source.allocation.meets(&target.allocation)
             && (!Arc::ptr_eq(&source, &target) || (0..3).all(meets))
         {
             fail!(Argument, "the two regions may overlap; copy through a second image");
@@ -64,7 +64,7 @@ impl Queue {
         if size == 0 {
             return self.skip(after);
         }
-        if Arc::ptr_eq(&image.allocation, &buffer.allocation) {
+        if image.allocation.meets(&buffer.allocation) {
             fail!(
                 Argument,
                 "the image lies in the buffer's memory; copy within the buffer instead"

@@ -121,8 +121,9 @@ fn read_entry(file: &File, key: &str, device: &Device) -> Result<Binary> {
 fn trim(folder: &Path, limit: u64) -> Result<()> {
     let describe = |entry: fs::DirEntry| {
         let metadata = entry.metadata().ok()?;
-        let is_ours =
-            entry.path().extension().is_some_and(|ending| ending == "bin" || ending == "tmp");
+        let name = entry.file_name().into_string().ok()?;
+        let is_hash = |stem: &str| stem.len() == 64 && stem.bytes().all(|c| c.is_ascii_hexdigit());
+        let is_ours = name.strip_suffix(".bin").is_some_and(is_hash) || files::is_temporary(&name);
         is_ours.then_some((Reverse(metadata.modified().ok()?), metadata.len(), entry.path()))
     };
     let mut entries: Vec<_> = fs::read_dir(folder)?.flatten().filter_map(describe).collect();
@@ -147,13 +148,10 @@ mod tests {
     #[test]
     fn the_entries_used_longest_ago_go_first() {
         let folder = tempfile::tempdir().unwrap();
-        for (name, age) in [
-            ("new.bin", 1),
-            ("old.bin", 30),
-            ("killed.tmp", 40),
-            ("used.bin", 2),
-            ("notes.txt", 50),
-        ] {
+        let [new, old, used] = ["1", "2", "3"].map(|digit| digit.repeat(64) + ".bin");
+        for (name, age) in
+            [(&*new, 1), (&old, 30), (".clu-killed.tmp", 40), (&used, 2), ("users-own.bin", 50)]
+        {
             let file = File::create(folder.path().join(name)).unwrap();
             file.set_len(100).unwrap();
             file.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
@@ -162,6 +160,6 @@ mod tests {
         let mut left: Vec<_> =
             fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().file_name()).collect();
         left.sort();
-        assert_eq!(left, ["new.bin", "notes.txt", "used.bin"]);
+        assert_eq!(left, [&*new, &used, "users-own.bin"]);
     }
 }

@@ -1,8 +1,8 @@
 //! Failures of launches that have no event, kept until somebody can be told.
 //!
 //! Such a failure is filed with the launch's queue, and with each buffer that the launch would have
-//! written. A thread that shares the queue but not the buffers is then not handed another's
-//! exception, and the thread that launched is told before it can read stale data.
+//! written. The thread that launched is then told before it can read stale data. Another thread is
+//! told only if it finishes the queue or reads one of those buffers.
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;

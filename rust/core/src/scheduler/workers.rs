@@ -4,7 +4,6 @@
 //! nothing to do. It only ever waits for the device, never for another worker, so a limit on their
 //! number can delay a command but can't deadlock it.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
@@ -14,6 +13,7 @@ use anyhow::{Result, anyhow};
 use super::backlog::Action;
 use super::unreported::LostLaunches;
 use super::{Command, Failure, Held, Locked, Outcome, Scheduler};
+use crate::error::catching;
 
 /// The most workers for one context, and so the most queues whose host work can overlap.
 const MAX_WORKERS: usize = 64;
@@ -80,8 +80,7 @@ impl Scheduler {
         let _ = self.wake_worker(&mut state);
         drop(state);
 
-        let outcome = catch_unwind(AssertUnwindSafe(|| perform(action)))
-            .unwrap_or_else(|_| Err(anyhow!("CLU has a bug, and the command didn't complete")))
+        let outcome = catching(|| perform(action))
             .unwrap_or_else(|error| Outcome::Failed(Failure::from(error)));
         if let Outcome::Failed(failure) = &outcome {
             let lost = LostLaunches::new(failure.clone(), launcher);

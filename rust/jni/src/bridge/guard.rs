@@ -3,11 +3,8 @@
 //! `jni-toolbox` doesn't catch panics, and aborts on an `Err` while an exception is pending. So it
 //! never sees a `Result`: `#[native]` runs each function inside [`guard`].
 
-use std::any::Any;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-use anyhow::{Error, Result, anyhow};
-use clu_core::error::Fault;
+use anyhow::{Error, Result};
+use clu_core::error::{Fault, catching};
 use clu_jni_macros::to_java;
 use jni::JNIEnv;
 use jni::objects::{JObject, JThrowable};
@@ -30,21 +27,6 @@ pub fn guard<'j, T: Default>(
             T::default()
         }
     }
-}
-
-#[inline]
-fn catching<T>(body: impl FnOnce() -> Result<T>) -> Result<T> {
-    catch_unwind(AssertUnwindSafe(body))
-        .unwrap_or_else(|payload| Err(describe_panic(payload.as_ref())))
-}
-
-#[cold]
-fn describe_panic(payload: &(dyn Any + Send)) -> Error {
-    let message = payload
-        .downcast_ref::<String>()
-        .map(String::as_str)
-        .or_else(|| payload.downcast_ref::<&str>().copied());
-    anyhow!("CLU has a bug, and this call didn't complete: {}", message.unwrap_or("no message"))
 }
 
 #[cold]

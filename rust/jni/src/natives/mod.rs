@@ -1,4 +1,4 @@
-//! The native methods, one module for each Java class that declares some.
+//! The native methods, in modules that follow the Java classes which declare them.
 //!
 //! Offsets and sizes are in bytes throughout; Java converts from elements.
 

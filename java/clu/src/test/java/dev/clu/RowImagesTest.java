@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clu.CLImageFormat.Channels;
 import dev.clu.CLImageFormat.Encoding;
+import java.nio.ByteBuffer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -91,6 +92,19 @@ class RowImagesTest extends OnDevice {
         CLBuffer<int[]> slice = whole.slice(start, 12);
         CLImage image = slice.asImage(INTS)) {
       assertThat(readBy("view", image)).isEqualTo(start + 9);
+    }
+  }
+
+  @Test
+  void anImageIsNotCopiedToAnotherBufferOverItsOwnBytes() {
+    assumeFalse(isOn(MESA), "this driver has no images over buffers");
+    ByteBuffer bytes = ByteBuffer.allocateDirect(512).alignedSlice(128).limit(48);
+    try (CLBuffer<int[]> first = clu.wrapMem(bytes, CLType.INT);
+        CLBuffer<int[]> second = clu.wrapMem(bytes, CLType.INT);
+        CLImage image = first.asImage(INTS)) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> queue.copyAsync(image, CLRect.of(2, 1), second, 4))
+          .withMessageStartingWith("the image lies in the buffer's memory");
     }
   }
 
