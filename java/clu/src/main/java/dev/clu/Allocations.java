@@ -14,19 +14,19 @@ final class Allocations {
   /** MEM_OBJECT_ALLOCATION_FAILURE, OUT_OF_RESOURCES and OUT_OF_HOST_MEMORY. */
   private static final Set<Integer> OUT_OF_MEMORY = Set.of(-4, -5, -6);
 
-  /** The caches of all CLUs, because their contexts may share a device. */
-  private static final Set<CLCache> CACHES =
+  /** These come from all CLUs, because their contexts may share a device. */
+  private static final Set<CLTrimmable> TRIMMABLE =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
   private Allocations() {}
 
-  static void trimBeforeFailing(CLCache cache) {
-    CACHES.add(cache);
+  static void trimBeforeFailing(CLTrimmable companion) {
+    TRIMMABLE.add(companion);
   }
 
   /**
    * Returns the id that {@code allocation} gives. If there is no room, it is run once more after
-   * caches and forgotten objects have been released.
+   * spare memory and forgotten objects have been released.
    */
   static long withRoom(LongSupplier allocation) {
     Collector.collectIfDue();
@@ -37,7 +37,7 @@ final class Allocations {
         throw e;
       }
       Log.LOGGER.log(Level.DEBUG, "collecting forgotten buffers, because: {0}", e.getMessage());
-      List.copyOf(CACHES).forEach(CLCache::trim);
+      List.copyOf(TRIMMABLE).forEach(CLTrimmable::trim);
       Collector.collect();
       return allocation.getAsLong();
     }

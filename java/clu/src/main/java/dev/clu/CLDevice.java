@@ -277,7 +277,8 @@ public final class CLDevice {
 
   /**
    * Returns whether its driver has the known fault of this name, such as {@code bounded-loops}.
-   * {@link CLQuery} lists a device's quirks, and the manual explains them.
+   * {@link CLQuery} lists a device's quirks, and the manual explains them. A name that CLU doesn't
+   * know gives false, as does one whose workaround a later release has no more need of.
    */
   public boolean hasQuirk(String name) {
     return listsQuirk(handle, requireNonNull(name, "name"));

@@ -72,7 +72,7 @@ public final class CLDiagnostics {
    * Keeps checked mode from reporting that {@code object} was never closed. This is for what is
    * meant to last as long as the process, or is left to the garbage collector on purpose.
    *
-   * @param object a CLU, or a queue, buffer, image, sampler, program, kernel or event
+   * @param object a CLU, or a queue, buffer, image, sampler, program, object code, kernel or event
    * @return {@code object}
    * @throws IllegalArgumentException if it is none of those
    */
@@ -94,13 +94,15 @@ public final class CLDiagnostics {
       return sampler.handle;
     } else if (object instanceof CLProgram program) {
       return program.handle;
+    } else if (object instanceof CLObjectCode code) {
+      return code.handle;
     } else if (object instanceof CLKernel kernel) {
       return kernel.handle;
     } else if (object instanceof CLEvent event) {
       return event.handle;
     }
     throw new IllegalArgumentException(
-        "a leak of a " + object.getClass().getName() + " can't be allowed");
+        "a leak of a " + object.getClass().getName() + " can't be allowed; close it instead");
   }
 
   private static native String name(int code);

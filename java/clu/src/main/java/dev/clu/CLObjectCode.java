@@ -22,7 +22,7 @@ import java.util.List;
  */
 public final class CLObjectCode implements AutoCloseable {
   final CLContext context;
-  private final Handle handle;
+  final Handle handle;
   private final String name;
 
   CLObjectCode(CLContext context, long id) {

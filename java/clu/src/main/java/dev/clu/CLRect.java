@@ -82,6 +82,13 @@ public final class CLRect {
     return new Triple(size[0], size[1], size[2]);
   }
 
+  /** Checks that it has the size of the rectangle at the other end of a copy. */
+  void requireSizeOf(CLRect other) {
+    if (!size().equals(other.size())) {
+      throw new IllegalArgumentException(this + " and " + other + " differ in size");
+    }
+  }
+
   Triple sizeInBytes(int width) {
     return new Triple(times(size[0], width), size[1], size[2]);
   }

@@ -164,8 +164,8 @@ public final class CLU implements AutoCloseable {
 
   /**
    * Returns its one companion of this class, which {@code maker} makes on first use. A library
-   * keeps its kernels and buffers in a companion, which is closed when the CLU is shut down. One
-   * that keeps spare memory should be a {@link CLCache}.
+   * keeps its kernels and buffers in a companion, which is closed when the CLU is shut down, before
+   * any that was made earlier. One that keeps spare memory should be a {@link CLTrimmable}.
    */
   public <C extends AutoCloseable> C getCompanion(Class<C> kind, Function<CLU, C> maker) {
     requireOpen();

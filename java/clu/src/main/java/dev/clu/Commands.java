@@ -87,9 +87,7 @@ final class Commands {
       CLEvent... after) {
     int width = commonWidth(source, target);
     CLRect.Triple size = from.sizeInBytes(width);
-    if (!size.equals(to.sizeInBytes(width))) {
-      throw new IllegalArgumentException(from + " and " + to + " differ in size");
-    }
+    from.requireSizeOf(to);
     return new CLEvent(
         enqueueCopyRect(
             queue,

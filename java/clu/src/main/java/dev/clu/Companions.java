@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clu.internal.Log;
 import java.lang.System.Logger.Level;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -11,6 +13,10 @@ import java.util.function.Supplier;
 /** What libraries keep beside one {@link CLU}: an object of each class, until it is shut down. */
 final class Companions implements AutoCloseable {
   private final Map<Class<?>, AutoCloseable> made = new ConcurrentHashMap<>();
+
+  /** The last to be made comes first, so that a companion closes before those that it asked for. */
+  private final Deque<AutoCloseable> closingOrder = new ArrayDeque<>();
+
   private boolean isClosed;
 
   <C extends AutoCloseable> C get(Class<C> kind, Supplier<C> maker) {
@@ -27,8 +33,9 @@ final class Companions implements AutoCloseable {
     if (companion == null) {
       companion = requireNonNull(maker.get(), "the maker's result");
       made.put(kind, companion);
-      if (companion instanceof CLCache cache) {
-        Allocations.trimBeforeFailing(cache);
+      closingOrder.push(companion);
+      if (companion instanceof CLTrimmable trimmable) {
+        Allocations.trimBeforeFailing(trimmable);
       }
     }
     return companion;
@@ -37,7 +44,7 @@ final class Companions implements AutoCloseable {
   @Override
   public synchronized void close() {
     isClosed = true;
-    for (AutoCloseable companion : made.values()) {
+    for (AutoCloseable companion : closingOrder) {
       try {
         companion.close();
       } catch (Exception e) {
@@ -45,5 +52,6 @@ final class Companions implements AutoCloseable {
       }
     }
     made.clear();
+    closingOrder.clear();
   }
 }

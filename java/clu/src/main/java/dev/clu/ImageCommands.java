@@ -69,9 +69,7 @@ final class ImageCommands {
 
   static CLEvent copy(
       Handle queue, CLImage source, CLRect from, CLImage target, CLRect to, CLEvent... after) {
-    if (!from.size().equals(to.size())) {
-      throw new IllegalArgumentException(from + " and " + to + " differ in size");
-    }
+    from.requireSizeOf(to);
     return new CLEvent(
         enqueueImageCopy(
             queue,

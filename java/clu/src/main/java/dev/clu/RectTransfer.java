@@ -28,9 +28,7 @@ final class RectTransfer<A> {
     width = type.getSize();
     arrayBytes = type.bytesIn(type.lengthOf(array));
     CLRect.Triple size = inBuffer.sizeInBytes(width);
-    if (!size.equals(inArray.sizeInBytes(width))) {
-      throw new IllegalArgumentException(inBuffer + " and " + inArray + " differ in size");
-    }
+    inBuffer.requireSizeOf(inArray);
     boxes = new Boxes(isRead, inBuffer.placeInBytes(width), inArray.placeInBytes(width), size);
   }
 

@@ -22,6 +22,30 @@ class CompanionsTest {
     }
   }
 
+  /** Notes whether the companion that it asked for was still open when it closed. */
+  private static final class Dependant implements AutoCloseable {
+    final Cache cache;
+    boolean foundCacheOpen;
+
+    Dependant(CLU clu) {
+      cache = clu.getCompanion(Cache.class, Cache::new);
+    }
+
+    @Override
+    public void close() {
+      foundCacheOpen = cache.lastContents == null;
+    }
+  }
+
+  @Test
+  void aCompanionClosesBeforeThoseThatItAskedFor() {
+    CLU clu = CLU.open();
+    Dependant dependant = clu.getCompanion(Dependant.class, Dependant::new);
+    clu.close();
+    assertThat(dependant.foundCacheOpen).isTrue();
+    assertThat(dependant.cache.lastContents).containsExactly(7);
+  }
+
   @Test
   void aCompanionIsMadeOnceAndClosedWhileItsCluStillWorks() {
     CLU clu = CLU.open();

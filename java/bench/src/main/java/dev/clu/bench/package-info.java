@@ -5,8 +5,10 @@
  * <p>{@code bench peers} runs the JMH benchmarks in {@code Calls}, {@code Transfers} and {@code
  * PinnedTransfers}. They extend {@code Bench}, which gives all three bindings one context and
  * queue. Each benchmark method is named for its work and then its binding, such as {@code
- * writeClu}, and {@code PeersCommand} builds its table from those names. {@code bench startup}
- * times builds in fresh JVMs, and {@code bench selection} times the choice of a device.
+ * writeClu}, and {@code PeersCommand} builds its table from those names.
+ *
+ * <p>Each other subcommand is a class of its own, and times one feature: lambdas, streams, records,
+ * tracing, start-up or the choice of a device. {@code Race} has entrants take turns.
  */
 @NullMarked
 package dev.clu.bench;

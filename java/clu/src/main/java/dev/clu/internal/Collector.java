@@ -104,10 +104,7 @@ public final class Collector {
   private static synchronized void startThread() {
     if (!hasThread) {
       ExitHook.install();
-      Thread thread = new Thread(null, Collector::watch, "clu-cleaner", 0, false);
-      thread.setDaemon(true);
-      thread.setContextClassLoader(null);
-      thread.start();
+      DaemonThreads.create("clu-cleaner", Collector::watch).start();
       hasThread = true;
     }
   }

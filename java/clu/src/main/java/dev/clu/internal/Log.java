@@ -3,7 +3,7 @@ package dev.clu.internal;
 import java.lang.System.Logger;
 import java.lang.System.Logger.Level;
 
-/** The library's only output: the {@link System.Logger} called {@code dev.clu}. */
+/** The library's {@link System.Logger}, which is called {@code dev.clu}. */
 public final class Log {
   public static final Logger LOGGER = System.getLogger("dev.clu");
 

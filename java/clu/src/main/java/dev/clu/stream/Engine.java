@@ -1,8 +1,8 @@
 package dev.clu.stream;
 
 import dev.clu.CLBuffer;
-import dev.clu.CLCache;
 import dev.clu.CLDiagnostics;
+import dev.clu.CLTrimmable;
 import dev.clu.CLType;
 import dev.clu.CLU;
 import java.util.ArrayDeque;
@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What the streams of one CLU share: their plans and their scratch. */
-final class Engine implements CLCache {
+final class Engine implements CLTrimmable {
   /** The plans that were used longest ago make room for new ones. */
   private static final int MAX_PLANS = 256;
 

@@ -32,12 +32,6 @@ final class HostArrays {
         bytes[i] = (byte) (truths[i] ? 1 : 0);
       }
       return bytes;
-    } else if (array instanceof char[] letters) {
-      short[] shorts = new short[letters.length];
-      for (int i = 0; i < shorts.length; i++) {
-        shorts[i] = (short) letters[i];
-      }
-      return shorts;
     }
     return array;
   }
@@ -45,6 +39,9 @@ final class HostArrays {
   /** Returns the type of the buffers that take a {@link #transferable} array. */
   static CLType<?> typeOf(Object array) {
     Class<?> element = array.getClass().getComponentType();
+    if (element == char.class) {
+      return CLType.CHAR;
+    }
     Primitive primitive = Primitive.of(element);
     return primitive == null
         ? CLType.of(element.asSubclass(Record.class))
