@@ -46,8 +46,8 @@ static inline int samples_before(float coordinate, int count) {
 
 // Draws one triangle for each work-item. Without `triangle_ids`, it keeps the nearest depth at each
 // sample. With them, it records which triangle gave that depth. One kernel does both passes, so
-// that both compute the same bits. Of the first `tearable` triangles, those that are strained past
-// `torn_strain` are left out as holes.
+// that both compute the same bits. Of the first `tearable` triangles, those whose strain is over 1
+// are left out as holes.
 // Range: at least (count).
 kernel void rasterise(global const float3* projected, global const int* all_corners, int count,
                       global const float* strains, int tearable, int width,

@@ -3,8 +3,8 @@
 // Every lane must make each call, and calls must alternate between the two directions: the barrier
 // of one direction then also keeps the other's mailbox from being refilled before it has been read.
 // A lane with no neighbour on that side gets its own value back.
-#ifndef CLOTH_LANES_CL
-#define CLOTH_LANES_CL
+#ifndef SPRINGS_LANES_CL
+#define SPRINGS_LANES_CL
 
 #include "../cloth/real.cl"
 

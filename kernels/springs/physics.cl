@@ -10,11 +10,11 @@
 //                   inside one loses its inward velocity, and nothing else happens.
 //
 // Wind, self-collision, tearing and dragging have kernels of their own, which run between steps.
-#ifndef CLOTH_PHYSICS_CL
-#define CLOTH_PHYSICS_CL
+#ifndef SPRINGS_PHYSICS_CL
+#define SPRINGS_PHYSICS_CL
 
-#include "../cloth/colliders.cl"
-#include "../cloth/layout.cl"
+#include "field.cl"
+#include "grid.cl"
 
 // How fast, in m/s, a solid collider expels a particle that is inside it.
 #define ESCAPE_SPEED 0.5f

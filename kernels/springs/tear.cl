@@ -1,6 +1,7 @@
 // Breaks the springs that have grown too long, by clearing them in `intact`. Each is judged by its
 // own length alone, so the order of work-items doesn't matter.
 #include "../cloth/particles.cl"
+#include "grid.cl"
 
 static inline bool are_beyond(global const float* state, Layout layout, int place, int other,
                               float limit) {

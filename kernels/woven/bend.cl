@@ -1,8 +1,6 @@
 // The forces of bending, one triangle's patch at a time; see Bending.java.
 #include "shared.cl"
 
-#define PATCH 6
-
 typedef struct {
   // For the hinge on side k, the weights of corners k + 1 and k + 2 and of the neighbour's far
   // vertex, each measured from corner k.

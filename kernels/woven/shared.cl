@@ -7,6 +7,9 @@
 
 #include "../cloth/particles.cl"
 
+// A triangle's patch is its own three particles, and then the far one of each neighbour.
+#define PATCH 6
+
 // The corners of triangles are stored for a slice of this many particles at a time, as a run of
 // blocks. A block has one corner of each particle, in these rows; see Membrane.java.
 #define SLICE 8

@@ -1,14 +1,14 @@
 // Removes the triangles that have a side longer than its limit.
 #include "shared.cl"
 
-// `patches` has six particles for each triangle, its own first. A torn triangle is cleared each
+// `patches` has the patch of each triangle. A torn triangle is cleared each
 // time, since a new fabric brings new corners. Range: at least (count).
 kernel void tear(global const float* state, Layout layout, int count, global const int* patches,
                  global const float* limits, global const int* corner_places, global int* blocks,
                  global int* is_torn) {
   const int triangle = get_global_id(0);
   if (triangle >= count) return;
-  global const int* own = patches + 6 * triangle;
+  global const int* own = patches + PATCH * triangle;
   for (int k = 0; k < 3; k++) {
     const float3 side = position_at(state, place_in_row(own[(k + 1) % 3]), layout) -
                         position_at(state, place_in_row(own[k]), layout);

@@ -5,6 +5,7 @@ import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import com.google.gson.stream.JsonWriter;
+import dev.clu.CLU;
 import dev.clu.cloth.bench.Benchmark;
 import dev.clu.cloth.device.Device;
 import dev.clu.cloth.draw.Viewport;
@@ -50,7 +51,8 @@ final class BenchCommand implements Callable<Integer> {
       throw new ParameterException(spec.commandLine(), "'bench' must come first, then its options");
     }
     PrintWriter out = spec.commandLine().getOut();
-    try (Device device = options.openDevice()) {
+    try (CLU clu = options.openDevice()) {
+      Device device = Device.of(clu);
       if (!json) {
         printTable(device, out);
       } else if (options.size != null) {

@@ -1,5 +1,6 @@
 package dev.clu.cloth;
 
+import dev.clu.CLU;
 import dev.clu.cloth.device.Device;
 import dev.clu.cloth.export.Export;
 import dev.clu.cloth.failure.Failure;
@@ -126,8 +127,8 @@ final class ClothCommand implements Callable<Integer> {
 
   private void runHeadless(SceneFile file, SceneSpec scene, @Nullable Path picture) {
     PrintWriter out = spec.commandLine().getOut();
-    try (Device device = options.openDevice();
-        Run solver = Run.start(device, scene);
+    try (CLU clu = options.openDevice();
+        Run solver = Run.start(Device.of(clu), scene);
         HeadlessRun headlessRun = new HeadlessRun(solver, out, this::warn, file::reads)) {
       out.printf(
           Locale.ROOT,
@@ -135,7 +136,7 @@ final class ClothCommand implements Callable<Integer> {
           file,
           scene.particles(),
           solver.timing().stepsPerFrame(),
-          device.info().getName());
+          clu.getDevice().getName());
       headlessRun.run(frames != null ? frames : scene.frames(), export, picture);
     }
   }

@@ -76,7 +76,7 @@ final class HeadlessRun implements AutoCloseable {
 
   private Picture draw(Viewport viewport) {
     if (renderer == null) {
-      renderer = new Renderer(solver);
+      renderer = Renderer.of(solver);
     }
     return renderer.draw(Camera.of(solver.scene().view()), viewport);
   }

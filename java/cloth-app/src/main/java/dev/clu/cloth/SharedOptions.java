@@ -3,7 +3,6 @@ package dev.clu.cloth;
 import dev.clu.CLDevice;
 import dev.clu.CLSelector;
 import dev.clu.CLU;
-import dev.clu.cloth.device.Device;
 import dev.clu.cloth.scene.Sheet;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -47,9 +46,8 @@ final class SharedOptions {
     }
   }
 
-  Device openDevice() {
-    return new Device(
-        device != null ? CLU.open(CLDevice.find(device)) : new CLSelector().select().open());
+  CLU openDevice() {
+    return device != null ? CLU.open(CLDevice.find(device)) : new CLSelector().select().open();
   }
 
   /** Reads a size, and refuses one that no sheet can have. */

@@ -8,7 +8,6 @@ import dev.clu.cloth.model.Bounds;
 import dev.clu.cloth.model.Cloth;
 import dev.clu.cloth.model.Fabric;
 import dev.clu.cloth.model.Seam;
-import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.scene.SceneSpec;
 import dev.clu.cloth.simulation.Crossings;
@@ -88,11 +87,11 @@ class ContactScenesTest {
     List<Vec3> end = playUncrossed(scene);
     // The table's top is a cloth too, for the counter.
     Crossings crossings = new Crossings();
-    crossings.add(scene.script().start().cloths().get(0), TriangleMesh.pack(end.size(), end::get));
+    crossings.add(scene.script().start().cloths().get(0), Vec3.pack(end.size(), end::get));
     Cloth top =
         Cloth.sheet(
             new Vec3(-0.4, 0.75, -0.4), Vec3.X.times(0.8), Vec3.Z.times(0.8), 2, 2, Fabric.COTTON);
-    crossings.add(top, TriangleMesh.pack(4, top.rest()::vertex));
+    crossings.add(top, Vec3.pack(4, top.rest()::vertex));
     assertThat(crossings.count()).isZero();
     assertThat(Bounds.of(end.stream()).max().y()).isBetween(0.751, 0.79);
   }

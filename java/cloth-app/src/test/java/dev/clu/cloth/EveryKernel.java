@@ -67,7 +67,7 @@ public final class EveryKernel {
                 + "cloth.size = 7\n"
                 + "pin = [{across = [0, 0], down = [0, 0]}, {across = [1, 1], down = [0, 0]}]")) {
       try (Run solver = Run.start(TestDevice.get(), TestScenes.parse(scene));
-          Renderer renderer = new Renderer(solver)) {
+          Renderer renderer = Renderer.of(solver)) {
         solver.step(3);
         renderer.showStrain(true);
         renderer.draw(Camera.of(solver.scene().view()), new Viewport(33, 21, 2));

@@ -8,7 +8,6 @@ import dev.clu.cloth.draw.Picture;
 import dev.clu.cloth.draw.Renderer;
 import dev.clu.cloth.draw.Viewport;
 import dev.clu.cloth.geometry.Model;
-import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.scene.Garment;
 import dev.clu.cloth.solver.Run;
@@ -66,7 +65,7 @@ class ExportTest {
     assertThat(samples).hasSize(3);
     assertThat(Vec3.at(samples.get(1), 17 * 128 + 40).z()).isCloseTo(-0.366356, within(2e-5));
     Model mesh = ((Garment) TestScenes.parse("cloth.mesh = 'd.obj'", folder).shape()).model();
-    assertThat(TriangleMesh.pack(mesh.vertexCount(), mesh::vertex)).isEqualTo(samples.get(0));
+    assertThat(Vec3.pack(mesh.vertexCount(), mesh::vertex)).isEqualTo(samples.get(0));
     assertThat(mesh.faces().count()).isEqualTo(127 * 127);
   }
 
@@ -167,7 +166,7 @@ class ExportTest {
         .hasSize(7)
         .allSatisfy(picture -> shown.getGraphics().drawImage(picture, 0, 0, null));
     try (Run solver = Run.start(TestDevice.get(), TestScenes.builtIn("ball", 16));
-        Renderer renderer = new Renderer(solver)) {
+        Renderer renderer = Renderer.of(solver)) {
       solver.step(18 * solver.timing().stepsPerFrame());
       Picture truth = renderer.draw(Camera.of(solver.scene().view()), new Viewport(480, 336, 2));
       assertThat(

@@ -12,7 +12,7 @@ public final class TestDevice {
 
   public static synchronized Device get() {
     if (device == null) {
-      device = new Device(CLU.open());
+      device = Device.of(CLU.open());
     }
     return device;
   }

@@ -320,7 +320,7 @@ class Version2Test {
         collider = [{shape = 'sphere', radius = 0.1, centre = [0, 0, 0.3], keys = [{time = 0.1, move = [0.6, 0, 0]}]}]\
         """;
     try (Run run = Run.start(TestDevice.get(), TestScenes.parse(text));
-        Renderer renderer = new Renderer(run)) {
+        Renderer renderer = Renderer.of(run)) {
       Supplier<int[]> draw =
           () -> renderer.draw(Camera.of(run.scene().view()), new Viewport(50, 50, 1)).pixels();
       int[] before = draw.get();
@@ -341,7 +341,7 @@ class Version2Test {
         "cloth = {size = 4, width = 0.3, centre = [1, 1, 0]}\n"
             + "collider = [{shape = 'capsule', from = [0, 0, 0], to = [0, 3, 0], radius = 0.05}]";
     try (Run run = Run.start(TestDevice.get(), TestScenes.parse(text));
-        Renderer renderer = new Renderer(run)) {
+        Renderer renderer = Renderer.of(run)) {
       int[] pixels =
           renderer.draw(Camera.of(run.scene().view()), new Viewport(280, 200, 1)).pixels();
       assertThat(Arrays.stream(pixels, 0, 280))

@@ -119,7 +119,7 @@ public final class Benchmark {
   public static double drawingSeconds(Device device) {
     SceneSpec scene = drape(DRAWN_SIZE);
     try (SpringSolver solver = new SpringSolver(device, scene);
-        Renderer renderer = new Renderer(solver)) {
+        Renderer renderer = Renderer.of(solver)) {
       solver.step(20 * solver.timing().stepsPerFrame());
       return Samples.median(
           MAX_SAMPLES, () -> renderer.draw(Camera.of(scene.view()), DRAWN_VIEW).release());

@@ -38,7 +38,7 @@ final class ColliderMesh {
     this.transform = transform;
     coarse = Tessellation.of(solid, target, transform.scale());
     Vec3[] means = meanNormals(coarse);
-    int[] corners = IntStream.range(0, 3 * coarse.triangleCount()).map(coarse::at).toArray();
+    int[] corners = coarse.corners();
     creases =
         IntStream.range(0, corners.length)
             .filter(
@@ -47,8 +47,7 @@ final class ColliderMesh {
                         || coarse.triangle(c / 3).normal().unit().dot(means[corners[c]]) < CREASE)
             .toArray();
     IntStream.range(0, creases.length).forEach(i -> corners[creases[i]] = coarse.vertexCount() + i);
-    float[] vertices =
-        TriangleMesh.pack(coarse.vertexCount() + creases.length, i -> vertex(coarse, i));
+    float[] vertices = Vec3.pack(coarse.vertexCount() + creases.length, i -> vertex(coarse, i));
     refinement = new Refinement(new TriangleMesh(vertices, corners), Surface.LONGEST_EDGE);
   }
 

@@ -34,8 +34,7 @@ final class MeshFollower implements Follower {
                 .mapToObj(refinement::blend)
                 .flatMapToInt(blend -> IntStream.of(blend.a(), blend.b(), blend.c()))
                 .toArray());
-    weights =
-        workspace.floats(TriangleMesh.pack(count, point -> refinement.blend(point).weights()));
+    weights = workspace.floats(Vec3.pack(count, point -> refinement.blend(point).weights()));
     follow = workspace.kernel(FILE, "follow_mesh");
   }
 

@@ -35,8 +35,13 @@ public final class Renderer implements AutoCloseable {
   private boolean showsStrain;
   private @Nullable Canvas canvas;
 
-  public Renderer(Run solver) {
-    workspace = new Workspace(solver.device());
+  /** Returns a renderer of what {@code solver} simulates, which the caller closes. */
+  public static Renderer of(Run solver) {
+    return Workspace.fill(solver.device(), workspace -> new Renderer(workspace, solver));
+  }
+
+  private Renderer(Workspace workspace, Run solver) {
+    this.workspace = workspace;
     transform = StageTransform.of(solver.scene());
     surface = new Surface(workspace, solver, transform);
     rasteriser = new Rasteriser(workspace, surface);
@@ -115,10 +120,18 @@ public final class Renderer implements AutoCloseable {
   private Canvas canvasFor(Viewport viewport) {
     if (canvas == null || !canvas.viewport().equals(viewport)) {
       releaseCanvas();
-      Workspace owner = new Workspace(workspace.device());
       long samples = (long) viewport.sampleColumns() * viewport.sampleRows();
-      CLBuffer<int[]> pixels = owner.ints((long) viewport.width() * viewport.height());
-      canvas = new Canvas(viewport, owner, owner.ints(samples), owner.ints(samples), pixels);
+      long pixels = (long) viewport.width() * viewport.height();
+      canvas =
+          Workspace.fill(
+              workspace.device(),
+              owner ->
+                  new Canvas(
+                      viewport,
+                      owner,
+                      owner.ints(samples),
+                      owner.ints(samples),
+                      owner.ints(pixels)));
     }
     return canvas;
   }

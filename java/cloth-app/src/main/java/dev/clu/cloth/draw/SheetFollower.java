@@ -52,7 +52,7 @@ final class SheetFollower implements Follower {
     }
     IntFunction<Vec3> point =
         i -> new Vec3(i % columns * width, Math.floorDiv(i, columns) * height, 0);
-    return new TriangleMesh(TriangleMesh.pack(columns * size[1], point), corners.array());
+    return new TriangleMesh(Vec3.pack(columns * size[1], point), corners.array());
   }
 
   private double cell(int particles, int points) {

@@ -134,7 +134,7 @@ final class Surface {
     int count = mesh.vertexCount();
     rest.write(
         3L * piece.firstPoint,
-        TriangleMesh.pack(count, i -> mesh.vertex(i).times(1 / piece.longestSide)),
+        Vec3.pack(count, i -> mesh.vertex(i).times(1 / piece.longestSide)),
         0,
         3 * count);
     Integer colour = piece.cloth.colour();
@@ -142,7 +142,7 @@ final class Surface {
         colour == null
             ? Vec3.all(-1)
             : new Vec3(linear(colour >> 16), linear(colour >> 8), linear(colour));
-    dyes.write(3L * piece.firstPoint, TriangleMesh.pack(count, i -> dye), 0, 3 * count);
+    dyes.write(3L * piece.firstPoint, Vec3.pack(count, i -> dye), 0, 3 * count);
   }
 
   private static double linear(int channel) {

@@ -40,8 +40,7 @@ final class Tessellation {
       Vec3 centre =
           target.minus(plane.normal().times(target.minus(plane.point()).dot(plane.normal())));
       double side = 2 * PLANE_REACH / scale;
-      Solid.Box flat =
-          new Solid.Box(centre, new Vec3(side, 0, side), Rotation.upAlong(plane.normal()));
+      Solid.Box flat = new Solid.Box(centre, new Vec3(side, 0, side), upAlong(plane.normal()));
       return quads(
           IntStream.of(2, 6, 7, 3).mapToObj(flat::corner).toList(), new int[] {0, 1, 2, 3});
     }
@@ -54,7 +53,7 @@ final class Tessellation {
    */
   private static TriangleMesh capsule(Solid.Capsule capsule, double scale) {
     Vec3 axis = capsule.to().minus(capsule.from());
-    Rotation frame = Rotation.upAlong(axis);
+    Rotation frame = upAlong(axis);
     int thinning = capsule.radius() * scale < SLENDER ? 4 : 1;
     int sectors = SECTORS / thinning;
     int cap = RINGS / thinning;
@@ -89,5 +88,12 @@ final class Tessellation {
             .flatMap(quad -> IntStream.of(0, 1, 2, 0, 2, 3).map(k -> quads[4 * quad + k]))
             .toArray();
     return TriangleMesh.of(vertices, corners);
+  }
+
+  /** Returns one of the rotations that take the y axis along {@code direction}. */
+  private static Rotation upAlong(Vec3 direction) {
+    Vec3 y = direction.length() > 0 ? direction.unit() : Vec3.UP;
+    Vec3 x = y.cross(Math.abs(y.z()) < 0.9 ? Vec3.Z : Vec3.UP).unit();
+    return new Rotation(x, y, x.cross(y));
   }
 }

@@ -4,7 +4,7 @@
  *
  * <p>Everything is drawn on the <em>stage</em>, a coordinate system in which every scene has the
  * same size; {@code StageTransform} maps a scene into it. {@code Surface} holds all the triangles:
- * those of the cloth, which a {@code Follower} moves to the particles, and the fixed ones of {@code
+ * those of the cloth, which a {@code Follower} moves to the particles, and those of each {@code
  * ColliderMesh}.
  *
  * <p>For each picture, {@code Renderer} updates the surface, has {@code Lighting} draw shadow maps

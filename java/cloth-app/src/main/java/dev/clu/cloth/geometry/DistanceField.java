@@ -1,6 +1,7 @@
 package dev.clu.cloth.geometry;
 
 import dev.clu.cloth.mesh.Edges;
+import dev.clu.cloth.mesh.Triangles;
 import dev.clu.cloth.model.Bounds;
 import dev.clu.cloth.model.Triangle;
 import dev.clu.cloth.model.TriangleMesh;
@@ -80,7 +81,8 @@ public final class DistanceField {
           double known = distances[index] / cell;
           if (Math.abs(p.minus(triangle.a()).dot(normal)) < known
               && p.distanceTo(p.max(own.min()).min(own.max())) < known) {
-            distances[index] = (float) (Math.min(known, triangle.distanceTo(p, normal)) * cell);
+            distances[index] =
+                (float) (Math.min(known, Triangles.distance(triangle, p, normal)) * cell);
           }
         }
       }
@@ -95,7 +97,7 @@ public final class DistanceField {
     for (int z = (int) own.min().z() + 1; z <= own.max().z() && normal.x() != 0; z++) {
       for (int y = (int) own.min().y() + 1; y <= own.max().y(); y++) {
         Vec3 line = new Vec3(0, y, z);
-        if (triangle.covers(line, view)) {
+        if (Triangles.covers(triangle, line, view)) {
           double x = triangle.a().minus(line).dot(normal) / normal.x();
           crossings.flip(
               index((int) Math.max(own.min().x(), Math.min(x, own.max().x())) + 1, y, z));

@@ -1,5 +1,6 @@
 package dev.clu.cloth.geometry;
 
+import dev.clu.cloth.mesh.Triangles;
 import dev.clu.cloth.model.Triangle;
 import dev.clu.cloth.model.Vec3;
 import java.util.ArrayList;
@@ -167,6 +168,7 @@ public final class Faces {
     return ear.normal().dot(normal) > 0
         && IntStream.range(tip + 2, tip + count - 1)
             .mapToObj(other -> ring.get(other % count))
-            .noneMatch(p -> !p.equals(ear.a()) && !p.equals(ear.c()) && ear.covers(p, normal));
+            .noneMatch(
+                p -> !p.equals(ear.a()) && !p.equals(ear.c()) && Triangles.covers(ear, p, normal));
   }
 }

@@ -1,5 +1,6 @@
 package dev.clu.cloth.geometry;
 
+import dev.clu.cloth.mesh.Corners;
 import dev.clu.cloth.mesh.Edges;
 import dev.clu.cloth.model.Bounds;
 import dev.clu.cloth.model.Triangle;
@@ -96,7 +97,7 @@ public final class Model {
             .toArray();
     Arrays.setAll(corners, corner -> welded[corners[corner]]);
     TriangleMesh surface =
-        new TriangleMesh(TriangleMesh.pack(used.length, i -> position.apply(used[i])), corners);
+        new TriangleMesh(Vec3.pack(used.length, i -> position.apply(used[i])), corners);
     int unused = (int) Arrays.stream(welded).filter(vertex -> vertex == UNUSED).count();
     return new Model(
         positions,
@@ -137,7 +138,7 @@ public final class Model {
   }
 
   public Model moved(UnaryOperator<Vec3> move) {
-    float[] moved = TriangleMesh.pack(vertexCount(), index -> move.apply(vertex(index)));
+    float[] moved = Vec3.pack(vertexCount(), index -> move.apply(vertex(index)));
     return new Model(moved, faces, welded, surface.moved(move), ignored);
   }
 
@@ -185,7 +186,7 @@ public final class Model {
       }
     }
     for (int side = 0; side < 3 * surface.triangleCount() && !loose.isEmpty(); side++) {
-      loose.remove(unordered(new int[] {0, surface.at(side), surface.at(TriangleMesh.next(side))}));
+      loose.remove(unordered(new int[] {0, surface.at(side), surface.at(Corners.next(side))}));
     }
     return List.copyOf(loose.values());
   }

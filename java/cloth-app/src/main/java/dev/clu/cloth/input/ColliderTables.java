@@ -3,6 +3,7 @@ package dev.clu.cloth.input;
 import dev.clu.cloth.failure.Failure;
 import dev.clu.cloth.model.Collider;
 import dev.clu.cloth.model.Rotation;
+import dev.clu.cloth.model.Scene;
 import dev.clu.cloth.model.Solid;
 import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.model.Vec3;
@@ -33,10 +34,10 @@ final class ColliderTables {
 
   static List<Entry> read(Table scene, Meshes meshes) {
     List<Table> tables = scene.tables("collider");
-    if (tables.size() > Collider.MAX_COUNT) {
+    if (tables.size() > Scene.MAX_COLLIDERS) {
       throw scene.mistake(
           "collider",
-          "is given " + tables.size() + " times, and the limit is " + Collider.MAX_COUNT);
+          "is given " + tables.size() + " times, and the limit is " + Scene.MAX_COLLIDERS);
     }
     Set<String> names = new HashSet<>();
     List<Entry> entries = new ArrayList<>();

@@ -3,7 +3,6 @@ package dev.clu.cloth.input;
 import dev.clu.cloth.failure.Failure;
 import dev.clu.cloth.geometry.Faces;
 import dev.clu.cloth.geometry.Model;
-import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.model.Vec3;
 import java.io.IOException;
 import java.io.Reader;
@@ -82,7 +81,7 @@ final class ObjReader {
     }
     double[] all = coordinates.build().toArray();
     float[] positions =
-        TriangleMesh.pack(vertexCount, i -> new Vec3(all[3 * i], all[3 * i + 1], all[3 * i + 2]));
+        Vec3.pack(vertexCount, i -> new Vec3(all[3 * i], all[3 * i + 1], all[3 * i + 2]));
     Faces faces =
         new Faces(
             starts.build().toArray(),

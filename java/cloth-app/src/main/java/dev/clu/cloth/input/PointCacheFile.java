@@ -1,7 +1,6 @@
 package dev.clu.cloth.input;
 
 import dev.clu.cloth.failure.Failure;
-import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.model.Vec3;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -104,6 +103,6 @@ final class PointCacheFile {
     float[] from = samples[(int) place];
     float[] to = samples[((int) place + 1) % samples.length];
     double share = place - (int) place;
-    return TriangleMesh.pack(from.length / 3, i -> Vec3.at(from, i).towards(Vec3.at(to, i), share));
+    return Vec3.pack(from.length / 3, i -> Vec3.at(from, i).towards(Vec3.at(to, i), share));
   }
 }

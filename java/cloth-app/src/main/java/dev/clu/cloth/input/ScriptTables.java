@@ -66,22 +66,21 @@ final class ScriptTables {
               cloths.get(entry.cloth), Arrays.stream(entry.particles).boxed().toList(), follows));
       pinTracks.add(new Track(KeyTables.read(entry.table), null));
     }
-    Double friction =
+    Scene start =
+        Scene.of(cloths.toArray(Cloth[]::new))
+            .withColliders(world.colliders().toArray(Collider[]::new))
+            .withPins(pins.toArray(Pin[]::new))
+            .withSeams(seams(entries, cloths).toArray(Seam[]::new))
+            .withGravity(world.gravity())
+            .withDrag(world.drag())
+            .withWind(world.wind());
+    return new Script(
         entries.stream()
             .map(entry -> entry.cloth().selfFriction())
             .filter(Objects::nonNull)
             .findFirst()
-            .orElse(null);
-    return new Script(
-        new Scene(
-            cloths,
-            pins,
-            seams(entries, cloths),
-            world.colliders(),
-            world.gravity(),
-            world.drag(),
-            world.wind(),
-            friction),
+            .map(start::withSelfCollision)
+            .orElse(start),
         entries.stream().map(ClothTables.Entry::name).toList(),
         colliders.stream().map(ColliderTables.Entry::track).toList(),
         pinTracks);
@@ -118,9 +117,11 @@ final class ScriptTables {
     } else {
       rest = ((Garment) spec.shape()).model().surface();
     }
-    TriangleMesh start =
-        rest.withVertices(TriangleMesh.pack(rest.vertexCount(), spec.shape()::start));
-    return new Cloth(
-        rest, start, entry.grain(), fabric, spec.thickness(), spec.velocity(), spec.tearStrain());
+    return Cloth.of(rest, fabric)
+        .withStart(Vec3.pack(rest.vertexCount(), spec.shape()::start))
+        .withGrain(entry.grain())
+        .withThickness(spec.thickness())
+        .withVelocity(spec.velocity())
+        .withTearStrain(spec.tearStrain());
   }
 }

@@ -19,7 +19,7 @@ final class WorldTables {
     }
     double usualDrag = scene.isVersion2() ? Scene.USUAL_DRAG : 2;
     return new World(
-        world.vector("gravity", World.GRAVITY),
+        world.vector("gravity", Scene.USUAL_GRAVITY),
         world.number("drag", 0, 1000, scene.has("wind") ? 0 : usualDrag),
         colliders,
         world.choice("contact", World.Contact.values(), World.Contact.SOLID),

@@ -1,7 +1,6 @@
 package dev.clu.cloth.scene;
 
 import dev.clu.cloth.model.Vec3;
-import dev.clu.cloth.particles.SelfCollision;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,13 +22,16 @@ public record ClothSpec(
     double tearStrain,
     Vec3 velocity,
     @Nullable Integer colour) {
+  /** In particle spacings. Smaller particles could slip through the gaps in another layer. */
+  private static final double THINNEST_LAYER = 1.2;
+
   public boolean tears() {
     return tearStrain < Double.POSITIVE_INFINITY;
   }
 
   /** Returns how far apart self-collision keeps particles that aren't neighbours. */
   public double layerThickness() {
-    return SelfCollision.layerThickness(thickness, shape.spacing());
+    return Math.max(thickness, THINNEST_LAYER * shape.spacing());
   }
 
   /** Returns the springs of a grid of its material, which must be of version 1. */

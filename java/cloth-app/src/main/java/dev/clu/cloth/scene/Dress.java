@@ -2,7 +2,6 @@ package dev.clu.cloth.scene;
 
 import dev.clu.cloth.geometry.Faces;
 import dev.clu.cloth.geometry.Model;
-import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.model.Vec3;
 import java.util.Arrays;
 import java.util.List;
@@ -56,7 +55,7 @@ public final class Dress {
     int[] noUvs = new int[corners.length];
     Arrays.fill(noUvs, Faces.NO_UV);
     return Model.of(
-        TriangleMesh.pack(2 * panel, this::vertex),
+        Vec3.pack(2 * panel, this::vertex),
         new Faces(
             IntStream.rangeClosed(0, corners.length / 4).map(face -> 4 * face).toArray(),
             corners,

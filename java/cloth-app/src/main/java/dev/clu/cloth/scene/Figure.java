@@ -69,7 +69,7 @@ public record Figure(double speed, double circle) {
         new Pose(
             new Vec3(1 - Math.cos(angle), 0, Math.sin(angle)).times(circle),
             Rotation.ofDegrees(Vec3.UP.times(Math.toDegrees(angle) % 360)));
-    return TriangleMesh.pack(points.size(), i -> pose.apply(points.get(i), Vec3.ZERO));
+    return Vec3.pack(points.size(), i -> pose.apply(points.get(i), Vec3.ZERO));
   }
 
   /**

@@ -11,7 +11,7 @@ public sealed interface Shape permits Sheet, Garment {
 
   Vec3 start(int particle);
 
-  /** Returns the particles that never move. */
+  /** Returns the particles that pins hold. */
   List<Integer> pins();
 
   Shape withPins(List<Integer> other);

@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record World(
     Vec3 gravity, double drag, List<Collider> colliders, Contact contact, @Nullable Wind wind) {
-  public static final Vec3 GRAVITY = new Vec3(0, -9.8, 0);
-
   /** What a collider does to a particle. */
   public enum Contact {
     /** No particle gets in, however fast it is, and sliding meets Coulomb friction. */

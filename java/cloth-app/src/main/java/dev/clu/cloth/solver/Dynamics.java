@@ -3,8 +3,6 @@ package dev.clu.cloth.solver;
 import dev.clu.cloth.device.Device;
 import dev.clu.cloth.device.Workspace;
 import dev.clu.cloth.model.Wind;
-import dev.clu.cloth.particles.Effect;
-import dev.clu.cloth.particles.SelfCollision;
 import dev.clu.cloth.particles.WindEffect;
 import dev.clu.cloth.scene.ClothSpec;
 import dev.clu.cloth.scene.Garment;

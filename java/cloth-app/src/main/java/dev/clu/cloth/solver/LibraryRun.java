@@ -54,12 +54,29 @@ final class LibraryRun implements Run {
     this.scene = scene;
     this.script = script;
     cloths = script.start().cloths();
-    simulation = Simulation.start(workspace.device().clu(), script.start());
+    simulation = start();
     try {
       timing = timingOf(simulation);
     } catch (Failure e) {
       simulation.close();
       throw e;
+    }
+  }
+
+  private Simulation start() {
+    try {
+      return Simulation.start(device().clu(), script.start());
+    } catch (IllegalStateException | IllegalArgumentException e) {
+      throw new Failure("the scene can't start: " + e.getMessage());
+    }
+  }
+
+  /** Makes a call that the library may refuse, and tells the user in which frame it did. */
+  private void inFrame(Runnable call) {
+    try {
+      call.run();
+    } catch (IllegalStateException | IllegalArgumentException e) {
+      throw new Failure("in frame " + frame() + ", " + e.getMessage());
     }
   }
 
@@ -70,7 +87,7 @@ final class LibraryRun implements Run {
 
   @Override
   public void reset() {
-    Simulation fresh = Simulation.start(device().clu(), script.start());
+    Simulation fresh = start();
     simulation.close();
     simulation = fresh;
     reported.clear();
@@ -89,7 +106,7 @@ final class LibraryRun implements Run {
   private void tune(Fabric present, SceneSpec wanted) {
     simulation.setWind(wanted.world().wind());
     if (!present.equals(fabricOf(wanted))) {
-      simulation.setFabric(cloths.get(0), fabricOf(wanted));
+      inFrame(() -> simulation.setFabric(cloths.get(0), fabricOf(wanted)));
     }
     Timing other = timingOf(simulation);
     steps = steps * other.stepsPerFrame() / timing.stepsPerFrame();
@@ -107,12 +124,8 @@ final class LibraryRun implements Run {
     for (long end = steps + count; steps < end; ) {
       int part = (int) Math.min(end - steps, stepsLeftInFrame());
       steps += part;
-      followTracks();
-      try {
-        simulation.step(part * timing.step());
-      } catch (IllegalStateException e) {
-        throw new Failure("in frame " + frame() + ", " + e.getMessage());
-      }
+      inFrame(this::followTracks);
+      inFrame(() -> simulation.step(part * timing.step()));
     }
   }
 

@@ -62,7 +62,7 @@ final class MeshNetwork implements SpringNetwork {
   @Override
   public Stepper stepper(Physics physics) {
     float[] packed =
-        TriangleMesh.pack(
+        Vec3.pack(
             links.items.length,
             link -> {
               int end = links.items[link];

@@ -1,5 +1,6 @@
 package dev.clu.cloth.solver;
 
+import dev.clu.cloth.mesh.Corners;
 import dev.clu.cloth.mesh.Edges;
 import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.model.Vec3;
@@ -56,23 +57,19 @@ final class MeshSprings {
     }
   }
 
-  int count() {
-    return rates.length;
-  }
-
   /**
    * Area over length squared gives squares and equilateral triangles the fabric's stiffness. An
    * edge that faces right angles is the diagonal of a rectangle, and resists only shear.
    */
   private void addEdge(int edge) {
     int a = mesh.at(edges.side(edge, 0));
-    int b = mesh.at(TriangleMesh.next(edges.side(edge, 0)));
+    int b = mesh.at(Corners.next(edges.side(edge, 0)));
     double length = distance(a, b);
     double share = 0;
     double cotangents = 0;
     for (int which = 0; which < edges.sideCount(edge); which++) {
       int side = edges.side(edge, which);
-      Vec3 tip = mesh.vertex(opposite(side));
+      Vec3 tip = mesh.vertex(Corners.opposite(mesh, side));
       double area = mesh.triangle(side / 3).area();
       share += area / (length * length);
       cotangents += mesh.vertex(a).minus(tip).dot(mesh.vertex(b).minus(tip)) / (2 * area);
@@ -85,9 +82,9 @@ final class MeshSprings {
   /** Joins c and d, the far corners of two triangles on the edge from a to b. */
   private void addHinge(int spring, int side, int otherSide) {
     int a = mesh.at(side);
-    int b = mesh.at(TriangleMesh.next(side));
-    int c = opposite(side);
-    int d = opposite(otherSide);
+    int b = mesh.at(Corners.next(side));
+    int c = Corners.opposite(mesh, side);
+    int d = Corners.opposite(mesh, otherSide);
     Vec3 axis = mesh.vertex(b).minus(mesh.vertex(a));
     Wing one = Wing.of(mesh.vertex(c).minus(mesh.vertex(a)), axis);
     Wing two = Wing.of(mesh.vertex(d).minus(mesh.vertex(a)), axis);
@@ -118,10 +115,9 @@ final class MeshSprings {
     rates[edges.edgeOf(side)] -= scale * onA * onB;
     for (int first : new int[] {side, otherSide}) {
       double onTip = first == side ? onC : onD;
-      int toTip = TriangleMesh.next(first);
+      int toTip = Corners.next(first);
       rates[edges.edgeOf(toTip)] -= scale * onTip * (mesh.at(toTip) == a ? onA : onB);
-      rates[edges.edgeOf(TriangleMesh.next(toTip))] -=
-          scale * onTip * (mesh.at(first) == a ? onA : onB);
+      rates[edges.edgeOf(Corners.next(toTip))] -= scale * onTip * (mesh.at(first) == a ? onA : onB);
     }
   }
 
@@ -144,10 +140,6 @@ final class MeshSprings {
     preloads[spring] = rate * distance(from, to);
     elasticRates[spring] = rate;
     threadLengths[spring] = threadLength;
-  }
-
-  private int opposite(int side) {
-    return mesh.at(TriangleMesh.next(TriangleMesh.next(side)));
   }
 
   private double distance(int from, int to) {

@@ -7,7 +7,6 @@ import dev.clu.cloth.device.Workspace;
 import dev.clu.cloth.failure.Failure;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.model.Wind;
-import dev.clu.cloth.particles.Effect;
 import dev.clu.cloth.particles.Grab;
 import dev.clu.cloth.particles.Layout;
 import dev.clu.cloth.particles.Particles;
@@ -80,7 +79,8 @@ public final class SpringSolver implements Run {
   public void step(int count) {
     List<Effect> effects = new ArrayList<>(dynamics.effects);
     if (activeGrab != null) {
-      effects.add(activeGrab.effect(timing().step()));
+      Grab grab = activeGrab;
+      effects.add(new Effect(Grab.PERIOD, seconds -> grab.pull(timing().step())));
     }
     for (long end = steps + count; steps < end; ) {
       long run = Math.min(end - steps, dynamics.stepper.stepsPerPass());

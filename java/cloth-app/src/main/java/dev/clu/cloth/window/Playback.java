@@ -42,7 +42,7 @@ final class Playback implements AutoCloseable {
       if (kept != null) {
         tune(kept);
       }
-      renderer = new Renderer(solver);
+      renderer = Renderer.of(solver);
     } catch (RuntimeException | OutOfMemoryError e) {
       solver.close();
       throw e;

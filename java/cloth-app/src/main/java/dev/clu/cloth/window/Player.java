@@ -159,7 +159,7 @@ final class Player implements AutoCloseable {
   }
 
   private Device device(Selection selection) {
-    return devices.computeIfAbsent(selection.device(), chosen -> new Device(CLU.open(chosen)));
+    return devices.computeIfAbsent(selection.device(), chosen -> Device.of(CLU.open(chosen)));
   }
 
   /**
@@ -292,6 +292,6 @@ final class Player implements AutoCloseable {
   @Override
   public void close() {
     playback.close();
-    devices.values().forEach(Device::close);
+    devices.values().forEach(device -> device.clu().close());
   }
 }

@@ -33,7 +33,7 @@ class RendererTest {
   private static Picture draw(Sheet sheet, World world, Camera camera, Viewport viewport) {
     SceneSpec scene = TestScenes.of(sheet, SpringFabric.Preset.COTTON.fabric(), world, 1e-4);
     try (SpringSolver solver = new SpringSolver(TestDevice.get(), scene);
-        Renderer renderer = new Renderer(solver)) {
+        Renderer renderer = Renderer.of(solver)) {
       return renderer.draw(camera, viewport);
     }
   }
@@ -75,7 +75,7 @@ class RendererTest {
                 + collider
                 + "}]");
     try (SpringSolver solver = TestScenes.start(scene);
-        Renderer renderer = new Renderer(solver)) {
+        Renderer renderer = Renderer.of(solver)) {
       Picture picture = renderer.draw(FROM_ABOVE, VIEW);
       assertThat(green(picture.pixel(80, 60))).isGreaterThan(green(picture.pixel(0, 0)) + 20);
       assertThat(renderer.clothDepthAt(80, 60)).isEmpty();
@@ -94,7 +94,7 @@ class RendererTest {
                 .formatted(shape, pin),
             folder);
     try (SpringSolver solver = TestScenes.start(scene);
-        Renderer renderer = new Renderer(solver)) {
+        Renderer renderer = Renderer.of(solver)) {
       renderer.showStrain(true);
       assertThat(redness(renderer.draw(FROM_ABOVE, VIEW), 80, 60)).isLessThan(-30);
       assertThat(renderer.clothDepthAt(80, 60).orElseThrow()).isCloseTo(4, within(1e-4));
@@ -183,7 +183,7 @@ class RendererTest {
   void aStateGivesTheSamePictureAfterOtherSizesHaveBeenDrawn() {
     SceneSpec scene = TestScenes.springs("ball", 24);
     try (SpringSolver solver = new SpringSolver(TestDevice.get(), scene);
-        Renderer renderer = new Renderer(solver)) {
+        Renderer renderer = Renderer.of(solver)) {
       solver.step(40 * solver.timing().stepsPerFrame());
       Camera camera = Camera.of(scene.view());
       Picture first = renderer.draw(camera, VIEW);

@@ -93,7 +93,11 @@ class StoredScenesTest {
         .extracting(Cloth::fabric)
         .containsExactly(
             new Fabric(0.324, 900, 300, 53, 8e-5, 1e-3), new Fabric(0.1, 10, 20, 3, 4e-5, 5e-4));
-    assertThat(List.of(start.drag(), start.layerFriction(), start.cloths().get(0).tearStrain()))
+    assertThat(
+            List.of(
+                start.drag(),
+                start.layerFriction().getAsDouble(),
+                start.cloths().get(0).tearStrain()))
         .containsExactly(0.5, 0.3, 0.5);
     assertThat(start.cloths().get(1).grain().distanceTo(new Vec3(0, 0, -1))).isLessThan(1e-9);
     assertSpans(start.cloths().get(1).start().bounds(), new Vec3(-1, 2, -0.5), new Vec3(1, 2, 0.5));

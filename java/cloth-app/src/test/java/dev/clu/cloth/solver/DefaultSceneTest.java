@@ -46,7 +46,7 @@ class DefaultSceneTest {
   @ValueSource(booleans = {true, false})
   void theClothComesToLieOnTheBallAndIsDrawnThere(boolean isWoven) {
     try (Run solver = Run.start(TestDevice.get(), isWoven ? TestScenes.builtIn("ball", 17) : BALL);
-        Renderer renderer = new Renderer(solver)) {
+        Renderer renderer = Renderer.of(solver)) {
       solver.step(60 * solver.timing().stepsPerFrame());
       solver.requireFinite();
       assertThat(TestScenes.particles(solver.positions()))

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.clu.cloth.TestDevice;
 import dev.clu.cloth.TestScenes;
 import dev.clu.cloth.model.Collider;
+import dev.clu.cloth.model.Scene;
 import dev.clu.cloth.model.Solid;
 import dev.clu.cloth.model.Vec3;
 import dev.clu.cloth.scene.GridSprings;
@@ -35,7 +36,8 @@ class ExactAnswersTest {
   @EnumSource(names = {"CPU", "GPU", "TILE"})
   void aFreeSheetFallsAsSymplecticEulerSays(StepKernel kernel) {
     Sheet sheet = TestScenes.level(5, 0.4, Vec3.ZERO);
-    try (SpringSolver solver = start(kernel, sheet, SPRINGS, TestScenes.world(World.GRAVITY))) {
+    try (SpringSolver solver =
+        start(kernel, sheet, SPRINGS, TestScenes.world(Scene.USUAL_GRAVITY))) {
       solver.step(201);
       double drop = G * STEP * STEP * 201 * 202 / 2;
       assertThat(TestScenes.particles(solver.positions()))
@@ -64,7 +66,7 @@ class ExactAnswersTest {
     int masses = 10;
     double rate = 2e4;
     Material chain = new GridSprings(Spring.of(rate, 0.1, 0), NONE, NONE);
-    World air = new World(World.GRAVITY, 30, List.of(), World.Contact.SOLID, null);
+    World air = new World(Scene.USUAL_GRAVITY, 30, List.of(), World.Contact.SOLID, null);
     try (SpringSolver solver = start(kernel, hanging(masses + 1, 0.1), chain, air)) {
       solver.step(1000);
       double length = -Vec3.at(solver.positions(), masses * (masses + 1)).y();
@@ -139,7 +141,7 @@ class ExactAnswersTest {
   @EnumSource(names = {"CPU", "GPU", "TILE"})
   void particlesAtOnePointStayFinite(StepKernel kernel) {
     Sheet collapsed = TestScenes.sheet(4, (i, j) -> Vec3.ZERO);
-    World world = TestScenes.world(World.GRAVITY, ball(Vec3.ZERO, 0.1), TestScenes.FLOOR);
+    World world = TestScenes.world(Scene.USUAL_GRAVITY, ball(Vec3.ZERO, 0.1), TestScenes.FLOOR);
     try (SpringSolver solver = start(kernel, collapsed, SPRINGS, world)) {
       solver.step(10);
       assertThat(TestScenes.particles(solver.positions()))

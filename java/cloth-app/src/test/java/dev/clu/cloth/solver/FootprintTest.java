@@ -2,6 +2,8 @@ package dev.clu.cloth.solver;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.clu.CLSpan;
+import dev.clu.CLTrace;
 import dev.clu.cloth.TestDevice;
 import dev.clu.cloth.TestScenes;
 import dev.clu.cloth.device.Device;
@@ -14,12 +16,17 @@ class FootprintTest {
   @CsvSource({"GPU, 128", "TILE, 128", "GPU, 1021"})
   void drapeTakesAtMost64BytesAParticle(StepKernel kernel, int size) {
     Device device = TestDevice.get();
-    long before = device.bytesHeld();
-    try (SpringSolver solver =
-        new SpringSolver(device, TestScenes.builtIn("drape", size), kernel)) {
-      assertThat((device.bytesHeld() - before) / (double) solver.scene().shape().particles())
-          .isBetween(48.0, 64.0);
+    try (CLTrace trace = device.clu().trace()) {
+      new SpringSolver(device, TestScenes.builtIn("drape", size), kernel).close();
+      assertThat(bytesOf(trace, "allocate") / (double) size / size).isBetween(48.0, 64.0);
+      assertThat(bytesOf(trace, "release")).isEqualTo(bytesOf(trace, "allocate"));
     }
-    assertThat(device.bytesHeld()).isEqualTo(before);
+  }
+
+  private static long bytesOf(CLTrace trace, String name) {
+    return trace.getRows().stream()
+        .filter(row -> row.kind() == CLSpan.Kind.ALLOCATION && row.name().equals(name))
+        .mapToLong(CLTrace.Row::bytes)
+        .sum();
   }
 }

@@ -10,7 +10,7 @@ import dev.clu.cloth.scene.Spring;
 import dev.clu.cloth.scene.World;
 import java.util.Arrays;
 
-/** The model of docs/cloth.md in float64, written as plainly as it can be. */
+/** The model of docs/springs.md in float64, written as plainly as it can be. */
 final class Reference {
   private static final double ESCAPE_SPEED = 0.5;
 

@@ -6,7 +6,6 @@ import dev.clu.cloth.model.Collider;
 import dev.clu.cloth.model.Scene;
 import dev.clu.cloth.model.Vec3;
 import java.util.List;
-import java.util.Objects;
 
 /** The points that contact works on: the particles, and then the points of each collider. */
 final class Bodies {
@@ -36,7 +35,7 @@ final class Bodies {
     for (int corner = 0; corner < 3 * assembly.triangles; corner++) {
       connected.join(assembly.start.at(corner), assembly.start.at(corner - corner % 3));
     }
-    double friction = Objects.requireNonNullElse(scene.layerFriction(), 0.0);
+    double friction = scene.layerFriction().orElse(0);
     int point = 0;
     for (Assembly.Part part : assembly.parts) {
       for (int i = 0; i < part.particles(); i++, point++) {

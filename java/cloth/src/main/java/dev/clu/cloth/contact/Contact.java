@@ -103,7 +103,7 @@ public final class Contact {
     this.depths = depths;
     this.isTorn = isTorn;
     this.crushed = crushed;
-    boolean hasLayers = scene.layerFriction() != null;
+    boolean hasLayers = scene.layerFriction().isPresent();
     Bodies bodies = new Bodies(scene, assembly, outlines);
     ElementTable table = new ElementTable(assembly, bodies, outlines, hasLayers);
     points = new Points(workspace, bodies);

@@ -1,6 +1,7 @@
 package dev.clu.cloth.contact;
 
 import dev.clu.cloth.mesh.Assembly;
+import dev.clu.cloth.mesh.Corners;
 import dev.clu.cloth.mesh.Edges;
 import dev.clu.cloth.model.TriangleMesh;
 import java.util.Arrays;
@@ -64,7 +65,7 @@ final class ElementTable {
           edges.sideCount(edge) > 2 ? -1 : side / 3,
           last / 3,
           mesh.at(side),
-          mesh.at(TriangleMesh.next(side)));
+          mesh.at(Corners.next(side)));
     }
     int colliderEdges = count;
     addAll(EDGE, outlines, assembly.particles);

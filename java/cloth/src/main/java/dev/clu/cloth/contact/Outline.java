@@ -1,5 +1,6 @@
 package dev.clu.cloth.contact;
 
+import dev.clu.cloth.mesh.Corners;
 import dev.clu.cloth.mesh.Edges;
 import dev.clu.cloth.model.Solid;
 import dev.clu.cloth.model.TriangleMesh;
@@ -36,9 +37,9 @@ public record Outline(List<Vec3> points, int[] edges, int[] triangles, double ra
           IntStream.range(0, mesh.vertexCount()).mapToObj(mesh::vertex).toList(),
           IntStream.range(0, edges.count())
               .map(edge -> edges.side(edge, 0))
-              .flatMap(side -> IntStream.of(mesh.at(side), mesh.at(TriangleMesh.next(side))))
+              .flatMap(side -> IntStream.of(mesh.at(side), mesh.at(Corners.next(side))))
               .toArray(),
-          IntStream.range(0, 3 * mesh.triangleCount()).map(mesh::at).toArray(),
+          mesh.corners(),
           0);
     }
     return new Outline(List.of(), NONE, NONE, 0);

@@ -24,17 +24,11 @@ public final class Device implements AutoCloseable {
   private final CLU clu;
   private final Map<List<String>, CLProgram> programs = new HashMap<>();
 
-  private long bytesHeld;
-
-  /** Takes ownership of {@code clu}, and closes it when this is closed. */
-  public Device(CLU clu) {
+  private Device(CLU clu) {
     this.clu = clu;
   }
 
-  /**
-   * Returns the one device that all simulations on a borrowed {@code clu} share. It closes with
-   * that.
-   */
+  /** Returns the one device that all work on {@code clu} shares. It closes when the CLU does. */
   public static Device of(CLU clu) {
     return clu.getCompanion(Device.class, Device::new);
   }
@@ -63,15 +57,6 @@ public final class Device implements AutoCloseable {
     return clu.getCommandQueue();
   }
 
-  /** Returns the size of the buffers in all its workspaces. */
-  public synchronized long bytesHeld() {
-    return bytesHeld;
-  }
-
-  synchronized void count(long bytes) {
-    bytesHeld += bytes;
-  }
-
   public CLU clu() {
     return clu;
   }
@@ -91,10 +76,7 @@ public final class Device implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    synchronized (this) {
-      programs.values().forEach(CLProgram::close);
-    }
-    clu.close();
+  public synchronized void close() {
+    programs.values().forEach(CLProgram::close);
   }
 }

@@ -90,9 +90,6 @@ public final class Workspace implements AutoCloseable {
   }
 
   private <A> CLBuffer<A> own(CLBuffer<A> buffer) {
-    long bytes = buffer.getLength() * buffer.getType().getSize();
-    device.count(bytes);
-    closers.push(() -> device.count(-bytes));
     closers.push(buffer::close);
     return buffer;
   }

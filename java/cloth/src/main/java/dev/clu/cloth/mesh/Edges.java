@@ -43,7 +43,7 @@ public final class Edges {
 
   private long ends(int side) {
     int from = mesh.at(side);
-    int to = mesh.at(TriangleMesh.next(side));
+    int to = mesh.at(Corners.next(side));
     return (long) Math.min(from, to) << VERTEX_BITS | Math.max(from, to);
   }
 
@@ -115,6 +115,6 @@ public final class Edges {
     IntPredicate isTurned = t -> flipped.get(t) ^ (outwards && volumes[parts[t]] < 0);
     int[] corners = new int[3 * queue.length];
     Arrays.setAll(corners, c -> mesh.at(isTurned.test(c / 3) ? c - c % 3 + (3 - c % 3) % 3 : c));
-    return new TriangleMesh(TriangleMesh.pack(mesh.vertexCount(), mesh::vertex), corners);
+    return new TriangleMesh(mesh.positions(), corners);
   }
 }

@@ -16,9 +16,9 @@ public final class Fans {
       fans[vertex] = header + 2 * around.starts[vertex];
     }
     for (int i = 0; i < corners; i++) {
-      int next = TriangleMesh.next(around.items[i]);
+      int next = Corners.next(around.items[i]);
       fans[header + 2 * i] = mesh.at(next);
-      fans[header + 2 * i + 1] = mesh.at(TriangleMesh.next(next));
+      fans[header + 2 * i + 1] = mesh.at(Corners.next(next));
     }
     return fans;
   }

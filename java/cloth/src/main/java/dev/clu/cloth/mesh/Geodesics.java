@@ -42,9 +42,9 @@ public final class Geodesics {
       for (int i = corners.starts[vertex];
           !isSettled.get(vertex) && i < corners.starts[vertex + 1];
           i++) {
-        int next = TriangleMesh.next(corners.items[i]);
+        int next = Corners.next(corners.items[i]);
         int second = mesh.at(next);
-        int third = mesh.at(TriangleMesh.next(next));
+        int third = mesh.at(Corners.next(next));
         reach(second, vertex, third, isSettled);
         reach(third, vertex, second, isSettled);
       }

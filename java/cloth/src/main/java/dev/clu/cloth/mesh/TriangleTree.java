@@ -37,10 +37,9 @@ public final class TriangleTree {
   public TriangleTree(TriangleMesh mesh) {
     this.mesh = mesh;
     nodes = new float[NODE_SIZE * (2 * mesh.triangleCount() - 1)];
-    float[] centres =
-        TriangleMesh.pack(mesh.triangleCount(), t -> mesh.triangle(t).bounds().centre());
+    float[] centres = Vec3.pack(mesh.triangleCount(), t -> mesh.triangle(t).bounds().centre());
     split(IntStream.range(0, mesh.triangleCount()).toArray(), centres);
-    float[] vertices = TriangleMesh.pack(mesh.vertexCount(), mesh::vertex);
+    float[] vertices = mesh.positions();
     fit(vertices, vertices);
   }
 
@@ -105,7 +104,7 @@ public final class TriangleTree {
       int index = (int) nodes[node + TRIANGLE];
       if (isNear && index >= 0) {
         Triangle triangle = mesh.triangle(index);
-        double distance = triangle.distanceTo(point, triangle.normal().unit());
+        double distance = Triangles.distance(triangle, point, triangle.normal().unit());
         if (triangle.area() > 0 && distance < reach) {
           reach = distance;
           best = index;

@@ -7,39 +7,37 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /**
- * A piece of fabric, with a particle at each vertex of its mesh. A simulation tells cloths apart by
- * identity.
- *
- * @param rest its shape when nothing stretches it. However curved that is, the fabric was woven
- *     flat.
- * @param start the same vertices where they are at the start
- * @param grain the warp runs along this in each triangle of {@code rest}, as nearly as it can
- * @param thickness in metres; half of it lies on each side of the particles
- * @param velocity at the start
- * @param tearStrain the strain of an edge at which its triangles tear; infinite if none ever does
+ * A piece of fabric, with a particle at each vertex of its mesh. It is immutable, so each {@code
+ * with} method returns another cloth; give pins, seams and the scene the last of them.
  */
-public record Cloth(
-    TriangleMesh rest,
-    TriangleMesh start,
-    Vec3 grain,
-    Fabric fabric,
-    double thickness,
-    Vec3 velocity,
-    double tearStrain) {
-  /** Checks the values, and that every vertex is in a triangle that has an area. */
-  public Cloth {
+public final class Cloth {
+  private final TriangleMesh rest;
+  private final TriangleMesh start;
+  private final Vec3 grain;
+  private final Fabric fabric;
+  private final double thickness;
+  private final Vec3 velocity;
+  private final double tearStrain;
+
+  private Cloth(
+      TriangleMesh rest,
+      TriangleMesh start,
+      Vec3 grain,
+      Fabric fabric,
+      double thickness,
+      Vec3 velocity,
+      double tearStrain) {
+    this.rest = rest;
+    this.start = start;
+    this.grain = Checks.direction("grain", grain);
+    this.fabric = requireNonNull(fabric, "fabric");
+    this.thickness = Checks.range("thickness", thickness, 0, 1);
+    this.velocity = Checks.near("velocity", velocity);
+    this.tearStrain = Checks.range("tearStrain", tearStrain, 0.01, Double.POSITIVE_INFINITY);
+  }
+
+  private static void requireWhole(TriangleMesh rest) {
     rest.requireUsable();
-    start.requireUsable();
-    Checks.range(
-        "the number of vertices at the start",
-        start.vertexCount(),
-        rest.vertexCount(),
-        rest.vertexCount());
-    grain = Checks.direction("grain", grain);
-    requireNonNull(fabric, "fabric");
-    Checks.range("thickness", thickness, 0, 1);
-    Checks.near("velocity", velocity);
-    Checks.range("tearStrain", tearStrain, 0.01, Double.POSITIVE_INFINITY);
     BitSet used = new BitSet();
     for (int t = 0; t < rest.triangleCount(); t++) {
       if (!(rest.triangle(t).area() > 1e-18)) {
@@ -56,8 +54,11 @@ public record Cloth(
   /**
    * Returns a cloth that starts at rest, is 2 mm thick and never tears. Its warp runs down the
    * mesh, or along z if that lies level. Triangles are joined only where they share vertices.
+   *
+   * @throws IllegalArgumentException if a triangle has no area, or a vertex is in no triangle
    */
   public static Cloth of(TriangleMesh mesh, Fabric fabric) {
+    requireWhole(mesh);
     return new Cloth(
         mesh, mesh, usualGrain(mesh), fabric, 0.002, Vec3.ZERO, Double.POSITIVE_INFINITY);
   }
@@ -93,14 +94,51 @@ public record Cloth(
                 first ->
                     IntStream.of(0, columns, 1, columns + 1, 1, columns).map(step -> first + step))
             .toArray();
-    return of(new TriangleMesh(TriangleMesh.pack(columns * rows, vertex), corners), fabric)
-        .withGrain(down);
+    return of(new TriangleMesh(Vec3.pack(columns * rows, vertex), corners), fabric).withGrain(down);
+  }
+
+  /**
+   * Returns its shape when nothing stretches it. However curved that is, the fabric was woven flat.
+   */
+  public TriangleMesh rest() {
+    return rest;
+  }
+
+  /** Returns the same triangles, with their vertices where they are at the start. */
+  public TriangleMesh start() {
+    return start;
+  }
+
+  /** Returns the direction that the warp follows, as nearly as it can, in each triangle at rest. */
+  public Vec3 grain() {
+    return grain;
+  }
+
+  /** Returns what it is made of at the start. */
+  public Fabric fabric() {
+    return fabric;
+  }
+
+  /** Returns its thickness in metres, half of which lies on each side of the particles. */
+  public double thickness() {
+    return thickness;
+  }
+
+  /** Returns its velocity at the start. */
+  public Vec3 velocity() {
+    return velocity;
+  }
+
+  /** Returns the strain of an edge at which its triangles tear; infinite if they never do. */
+  public double tearStrain() {
+    return tearStrain;
   }
 
   /** Returns it with its vertices starting at other x, y and z. */
   public Cloth withStart(float[] positions) {
-    return new Cloth(
-        rest, rest.withVertices(positions), grain, fabric, thickness, velocity, tearStrain);
+    TriangleMesh moved = rest.withVertices(positions);
+    moved.requireUsable();
+    return new Cloth(rest, moved, grain, fabric, thickness, velocity, tearStrain);
   }
 
   /** Returns it with another grain. */

@@ -10,9 +10,6 @@ import static java.util.Objects.requireNonNull;
  * @param friction Coulomb's coefficient
  */
 public record Collider(Solid solid, double thickness, double friction) {
-  /** The most that a scene may have. */
-  public static final int MAX_COUNT = 32;
-
   /** Checks the values. */
   public Collider {
     requireNonNull(solid, "solid");
@@ -23,5 +20,15 @@ public record Collider(Solid solid, double thickness, double friction) {
   /** Returns a collider with a skin of 1 mm and a friction of 0.5. */
   public static Collider of(Solid solid) {
     return new Collider(solid, 0.001, 0.5);
+  }
+
+  /** Returns it with another skin. */
+  public Collider withThickness(double other) {
+    return new Collider(solid, other, friction);
+  }
+
+  /** Returns it with another friction. */
+  public Collider withFriction(double other) {
+    return new Collider(solid, thickness, other);
   }
 }

@@ -43,4 +43,24 @@ public record Fabric(
     Checks.range("bend", bend, 0, 1000);
     Checks.range("damping", damping, 0, 1);
   }
+
+  /** Returns it with another density. */
+  public Fabric withDensity(double other) {
+    return new Fabric(other, warp, weft, shear, bend, damping);
+  }
+
+  /** Returns it with other stiffnesses in its own plane. */
+  public Fabric withStiffness(double otherWarp, double otherWeft, double otherShear) {
+    return new Fabric(density, otherWarp, otherWeft, otherShear, bend, damping);
+  }
+
+  /** Returns it with another stiffness against bending. */
+  public Fabric withBend(double other) {
+    return new Fabric(density, warp, weft, shear, other, damping);
+  }
+
+  /** Returns it with another damping. */
+  public Fabric withDamping(double other) {
+    return new Fabric(density, warp, weft, shear, bend, other);
+  }
 }

@@ -32,13 +32,6 @@ public record Rotation(Vec3 x, Vec3 y, Vec3 z) {
     return NONE.turned(Vec3.X, angles.x()).turned(Vec3.UP, angles.y()).turned(Vec3.Z, angles.z());
   }
 
-  /** Returns one of the rotations that take the y axis along {@code direction}. */
-  public static Rotation upAlong(Vec3 direction) {
-    Vec3 y = Checks.near("direction", direction).length() > 0 ? direction.unit() : Vec3.UP;
-    Vec3 x = y.cross(Math.abs(y.z()) < 0.9 ? Vec3.Z : Vec3.UP).unit();
-    return new Rotation(x, y, x.cross(y));
-  }
-
   /** Returns {@code v}, turned. */
   public Vec3 apply(Vec3 v) {
     return x.times(v.x()).plus(y.times(v.y())).plus(z.times(v.z()));

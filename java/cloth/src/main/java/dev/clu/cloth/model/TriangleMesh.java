@@ -1,7 +1,6 @@
 package dev.clu.cloth.model;
 
 import java.util.List;
-import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -48,21 +47,17 @@ public final class TriangleMesh {
   }
 
   public static TriangleMesh of(List<Vec3> vertices, int[] corners) {
-    return new TriangleMesh(pack(vertices.size(), vertices::get), corners);
+    return new TriangleMesh(Vec3.pack(vertices.size(), vertices::get), corners);
   }
 
-  /** Returns x, y and z of each of {@code count} points in turn. */
-  public static float[] pack(int count, IntFunction<Vec3> point) {
-    float[] packed = new float[3 * count];
-    for (int i = 0; i < count; i++) {
-      point.apply(i).store(packed, 3 * i);
-    }
-    return packed;
+  /** Returns a copy of x, y and z of each vertex in turn. */
+  public float[] positions() {
+    return positions.clone();
   }
 
-  /** Returns the corner after this one in its triangle. */
-  public static int next(int corner) {
-    return corner % 3 == 2 ? corner - 2 : corner + 1;
+  /** Returns a copy of the vertex at each corner, which is what a renderer calls the indices. */
+  public int[] corners() {
+    return corners.clone();
   }
 
   public int vertexCount() {
@@ -97,7 +92,7 @@ public final class TriangleMesh {
 
   /** Returns the same triangles, with {@code move} applied to each vertex. */
   public TriangleMesh moved(UnaryOperator<Vec3> move) {
-    return new TriangleMesh(corners, pack(vertexCount(), index -> move.apply(vertex(index))));
+    return new TriangleMesh(corners, Vec3.pack(vertexCount(), index -> move.apply(vertex(index))));
   }
 
   /**

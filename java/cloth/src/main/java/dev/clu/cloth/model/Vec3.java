@@ -1,5 +1,7 @@
 package dev.clu.cloth.model;
 
+import java.util.function.IntFunction;
+
 /** A point or a direction. Lengths are in metres, and y is up. */
 public record Vec3(double x, double y, double z) {
   public static final Vec3 ZERO = new Vec3(0, 0, 0);
@@ -12,11 +14,20 @@ public record Vec3(double x, double y, double z) {
     return new Vec3(values[3 * index], values[3 * index + 1], values[3 * index + 2]);
   }
 
+  /** Returns x, y and z of each of {@code count} points in turn, which {@link #at} reads. */
+  public static float[] pack(int count, IntFunction<Vec3> point) {
+    float[] packed = new float[3 * count];
+    for (int i = 0; i < count; i++) {
+      point.apply(i).store(packed, 3 * i);
+    }
+    return packed;
+  }
+
   public static Vec3 all(double value) {
     return new Vec3(value, value, value);
   }
 
-  /** Writes x, y and z from {@code offset} on. */
+  /** Writes x, y and z from {@code offset} on, which counts floats and not triples. */
   public void store(float[] values, int offset) {
     values[offset] = (float) x;
     values[offset + 1] = (float) y;

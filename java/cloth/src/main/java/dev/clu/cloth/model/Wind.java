@@ -31,9 +31,4 @@ public record Wind(Vec3 velocity, double gusts, double buildUp, double drag, dou
   public Vec3 meanAt(double seconds) {
     return seconds < buildUp ? velocity.times(seconds / buildUp) : velocity;
   }
-
-  /** Returns about the speed of its strongest gust. */
-  public double peakSpeed() {
-    return velocity.length() * (1 + gusts);
-  }
 }

@@ -14,7 +14,8 @@ public final class Grab implements AutoCloseable {
   /** The patch's radius, as a share of the cloth's size. */
   private static final double RADIUS = 0.035;
 
-  private static final int PERIOD = 2;
+  /** The most steps that may pass between pulls. */
+  public static final int PERIOD = 2;
 
   /** The seconds in which the patch closes most of the way to its target. */
   private static final double LAG = 0.02;
@@ -54,21 +55,19 @@ public final class Grab implements AutoCloseable {
     target = point.plus(offset);
   }
 
-  public Effect effect(double step) {
+  /** Queues a pull, for a solver whose steps take {@code step} seconds. */
+  public void pull(double step) {
     int count = (int) held.getLength();
     float rate = (float) (1 / Math.max(LAG, 2 * PERIOD * step));
-    return new Effect(
-        PERIOD,
-        seconds ->
-            workspace.launch(
-                pull,
-                Workspace.covering(count),
-                state.particles(),
-                state.layout(),
-                held,
-                count,
-                target.toFloats(),
-                rate));
+    workspace.launch(
+        pull,
+        Workspace.covering(count),
+        state.particles(),
+        state.layout(),
+        held,
+        count,
+        target.toFloats(),
+        rate);
   }
 
   @Override

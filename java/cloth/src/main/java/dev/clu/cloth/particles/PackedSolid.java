@@ -4,7 +4,6 @@ import dev.clu.CLArray;
 import dev.clu.cloth.model.Collider;
 import dev.clu.cloth.model.Rotation;
 import dev.clu.cloth.model.Solid;
-import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.model.Vec3;
 import java.util.List;
 
@@ -83,7 +82,7 @@ public record PackedSolid(
 
   /** Returns the three axes of a rotation in turn. */
   public static float[] axesOf(Rotation rotation) {
-    return TriangleMesh.pack(3, List.of(rotation.x(), rotation.y(), rotation.z())::get);
+    return Vec3.pack(3, List.of(rotation.x(), rotation.y(), rotation.z())::get);
   }
 
   private static PackedSolid of(

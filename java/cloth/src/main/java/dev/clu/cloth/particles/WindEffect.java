@@ -27,7 +27,8 @@ public final class WindEffect {
    * before the cloth's normals are computed again.
    */
   public static double longestStep(Wind wind, double spacing) {
-    return Math.min(LONGEST_INTERVAL, spacing / wind.peakSpeed());
+    double strongestGust = wind.velocity().length() * (1 + wind.gusts());
+    return Math.min(LONGEST_INTERVAL, spacing / strongestGust);
   }
 
   /**

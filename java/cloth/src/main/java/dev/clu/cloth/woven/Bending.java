@@ -1,6 +1,7 @@
 package dev.clu.cloth.woven;
 
 import dev.clu.cloth.mesh.Assembly;
+import dev.clu.cloth.mesh.Corners;
 import dev.clu.cloth.mesh.Edges;
 import dev.clu.cloth.model.Fabric;
 import dev.clu.cloth.model.TriangleMesh;
@@ -72,17 +73,23 @@ final class Bending {
       int side = 3 * t + k;
       int twin = edges.twin(side);
       Vec3 from = rest.vertex(rest.at(side));
-      Vec3 edge = rest.vertex(rest.at(TriangleMesh.next(side))).minus(from);
+      Vec3 edge = rest.vertex(rest.at(Corners.next(side))).minus(from);
       directions[k] = edge.unit();
       particles[PATCH * patch + k] = part.firstParticle() + rest.at(side);
       particles[PATCH * patch + 3 + k] =
-          part.firstParticle() + (twin < 0 ? rest.at(3 * t) : far(rest, twin));
+          part.firstParticle() + (twin < 0 ? rest.at(3 * t) : Corners.opposite(rest, twin));
       neighbours[3 * patch + k] = part.firstTriangle() + (twin < 0 ? t : twin / 3);
       if (twin >= 0) {
         double near =
-            addWing(hinges[k], k, (k + 2) % 3, edge, rest.vertex(far(rest, side)).minus(from));
+            addWing(
+                hinges[k],
+                k,
+                (k + 2) % 3,
+                edge,
+                rest.vertex(Corners.opposite(rest, side)).minus(from));
         double beyond =
-            addWing(hinges[k], k, 3 + k, edge, rest.vertex(far(rest, twin)).minus(from));
+            addWing(
+                hinges[k], k, 3 + k, edge, rest.vertex(Corners.opposite(rest, twin)).minus(from));
         // Beside a clamp, all of the angle is this triangle's curvature.
         weights[k] = 2 / (near + (isClamped(part, twin / 3) ? 0 : beyond));
         weights[k] *=
@@ -148,10 +155,5 @@ final class Bending {
   private boolean isClamped(Assembly.Part part, int triangle) {
     return IntStream.range(3 * triangle, 3 * triangle + 3)
         .allMatch(corner -> assembly.isPinned.get(part.firstParticle() + part.rest().at(corner)));
-  }
-
-  /** Returns the vertex that is opposite a side. */
-  private static int far(TriangleMesh mesh, int side) {
-    return mesh.at(TriangleMesh.next(TriangleMesh.next(side)));
   }
 }

@@ -214,10 +214,7 @@ final class Colliders {
       velocity.store(packed, 8 * i + 4);
     }
     vertices.write(8L * mesh.firstVertex, packed, 0, packed.length);
-    float[] fitted =
-        mesh.tree.fit(
-            TriangleMesh.pack(from.vertexCount(), from::vertex),
-            TriangleMesh.pack(to.vertexCount(), to::vertex));
+    float[] fitted = mesh.tree.fit(from.positions(), to.positions());
     nodes.write((long) TriangleTree.NODE_SIZE * mesh.firstNode, fitted, 0, fitted.length);
     return fastest;
   }

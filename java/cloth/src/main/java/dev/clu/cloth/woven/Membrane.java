@@ -2,6 +2,7 @@ package dev.clu.cloth.woven;
 
 import dev.clu.cloth.device.Workspace;
 import dev.clu.cloth.mesh.Assembly;
+import dev.clu.cloth.mesh.Corners;
 import dev.clu.cloth.mesh.Grouping;
 import dev.clu.cloth.mesh.MassScaling;
 import dev.clu.cloth.model.Fabric;
@@ -124,10 +125,10 @@ final class Membrane {
    * obtuse triangle.
    */
   private static double share(TriangleMesh mesh, int corner) {
-    int next = TriangleMesh.next(corner);
+    int next = Corners.next(corner);
     Vec3 origin = mesh.vertex(mesh.at(corner));
     Vec3 b = mesh.vertex(mesh.at(next)).minus(origin);
-    Vec3 c = mesh.vertex(mesh.at(TriangleMesh.next(next))).minus(origin);
+    Vec3 c = mesh.vertex(mesh.at(Corners.next(next))).minus(origin);
     double area = b.cross(c).length() / 2;
     double atB = b.dot(b.minus(c));
     double atC = c.dot(c.minus(b));

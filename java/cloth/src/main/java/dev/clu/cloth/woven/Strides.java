@@ -101,7 +101,7 @@ final class Strides implements AutoCloseable {
       }
     }
     if (grab != null) {
-      grab.effect(stride).launch().accept(time + begin);
+      grab.pull(stride);
     }
     workspace.launch(
         bend,

@@ -4,6 +4,7 @@ import dev.clu.CLBuffer;
 import dev.clu.CLKernel;
 import dev.clu.cloth.device.Workspace;
 import dev.clu.cloth.mesh.Assembly;
+import dev.clu.cloth.mesh.Corners;
 import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.particles.Particles;
 
@@ -29,7 +30,7 @@ final class Tearing {
       TriangleMesh rest = part.rest();
       for (int side = 0; side < 3 * rest.triangleCount(); side++) {
         double length =
-            rest.vertex(rest.at(side)).distanceTo(rest.vertex(rest.at(TriangleMesh.next(side))));
+            rest.vertex(rest.at(side)).distanceTo(rest.vertex(rest.at(Corners.next(side))));
         lengths[3 * part.firstTriangle() + side] =
             (float) (length * (1 + part.cloth().tearStrain()));
       }

@@ -1,12 +1,16 @@
 package dev.clu.cloth.woven;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
+import dev.clu.cloth.mesh.Corners;
+import dev.clu.cloth.mesh.DisjointSets;
 import dev.clu.cloth.mesh.Geodesics;
-import dev.clu.cloth.mesh.Grouping;
 import dev.clu.cloth.model.TriangleMesh;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
@@ -78,26 +82,20 @@ final class Tethers {
 
   /** Returns the small clusters of pinned vertices. */
   private static List<List<Integer>> pegsAmong(BitSet pinned, TriangleMesh mesh) {
-    Grouping corners = new Grouping(mesh.vertexCount(), 3 * mesh.triangleCount(), mesh::at);
-    List<List<Integer>> pegs = new ArrayList<>();
-    BitSet left = (BitSet) pinned.clone();
-    for (int seed = left.nextSetBit(0); seed >= 0; seed = left.nextSetBit(seed)) {
-      List<Integer> cluster = new ArrayList<>(List.of(seed));
-      left.clear(seed);
-      for (int next = 0; next < cluster.size(); next++) {
-        int vertex = cluster.get(next);
-        for (int i = 3 * corners.starts[vertex]; i < 3 * corners.starts[vertex + 1]; i++) {
-          int other = mesh.at(corners.items[i / 3] / 3 * 3 + i % 3);
-          if (left.get(other)) {
-            left.clear(other);
-            cluster.add(other);
-          }
-        }
-      }
-      if (cluster.size() <= LARGEST_PEG) {
-        pegs.add(cluster);
+    DisjointSets clusters = new DisjointSets(mesh.vertexCount());
+    for (int side = 0; side < 3 * mesh.triangleCount(); side++) {
+      int from = mesh.at(side);
+      int to = mesh.at(Corners.next(side));
+      if (pinned.get(from) && pinned.get(to)) {
+        clusters.join(from, to);
       }
     }
-    return pegs;
+    return pinned.stream()
+        .boxed()
+        .collect(groupingBy(clusters::find, TreeMap::new, toList()))
+        .values()
+        .stream()
+        .filter(cluster -> cluster.size() <= LARGEST_PEG)
+        .toList();
   }
 }

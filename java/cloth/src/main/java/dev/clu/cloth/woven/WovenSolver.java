@@ -87,7 +87,7 @@ public final class WovenSolver implements Solver {
     gap = assembly.gap();
     spans = new Spans(2 * assembly.smallest(Assembly.Part::skin));
     boolean needsContact =
-        scene.layerFriction() != null
+        scene.layerFriction().isPresent()
             || !scene.seams().isEmpty()
             || strides.colliders.hasOutlines();
     contact =
@@ -107,6 +107,7 @@ public final class WovenSolver implements Solver {
       incidents.atStart(Incident.Kind.PIERCED, contact.pierced);
     }
     elements = elementsOf(scene.cloths().stream().map(Cloth::fabric).toList());
+    workspace.onClose(() -> elements.close());
     takeUpElements();
   }
 
@@ -294,7 +295,6 @@ public final class WovenSolver implements Solver {
   @Override
   public void close() {
     strides.close();
-    elements.close();
     workspace.close();
   }
 }

@@ -80,7 +80,7 @@ class AnswersTest {
                 p ->
                     new Vec3(
                         p.x(), (Math.abs(p.z() - 0.6) - 0.6) * Math.sqrt(0.11) / 0.6, p.z() / 1.2));
-    Cloth cloth = flat.withStart(TriangleMesh.pack(bent.vertexCount(), bent::vertex));
+    Cloth cloth = flat.withStart(bent.positions());
     Pin ends = Pin.where(cloth, p -> p.y() > -1e-6);
     double lowest =
         Bounds.of(after(1.2, Scene.of(cloth).withPins(ends).withDrag(15)).stream()).min().y();

@@ -1,6 +1,7 @@
 package dev.clu.cloth.simulation;
 
 import dev.clu.CLU;
+import dev.clu.cloth.mesh.Corners;
 import dev.clu.cloth.model.Cloth;
 import dev.clu.cloth.model.Collider;
 import dev.clu.cloth.model.Fabric;
@@ -50,8 +51,7 @@ final class Cloths {
     Pose pose = new Pose(Vec3.ZERO, Rotation.ofDegrees(degrees));
     TriangleMesh start = cloth.start();
     Vec3 pivot = start.bounds().centre();
-    return cloth.withStart(
-        TriangleMesh.pack(start.vertexCount(), i -> pose.apply(start.vertex(i), pivot)));
+    return cloth.withStart(Vec3.pack(start.vertexCount(), i -> pose.apply(start.vertex(i), pivot)));
   }
 
   /** Returns the vertices of the scene's first cloth after so long. */
@@ -113,7 +113,7 @@ final class Cloths {
         .mapToDouble(
             corner -> {
               int a = rest.at(corner);
-              int b = rest.at(TriangleMesh.next(corner));
+              int b = rest.at(Corners.next(corner));
               return Vec3.at(positions, a).distanceTo(Vec3.at(positions, b))
                       / rest.vertex(a).distanceTo(rest.vertex(b))
                   - 1;

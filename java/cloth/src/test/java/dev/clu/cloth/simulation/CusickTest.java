@@ -2,6 +2,7 @@ package dev.clu.cloth.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.clu.cloth.mesh.Triangles;
 import dev.clu.cloth.model.Cloth;
 import dev.clu.cloth.model.Fabric;
 import dev.clu.cloth.model.Pin;
@@ -61,7 +62,7 @@ class CusickTest {
             .toList()) {
       for (int x = (int) face.bounds().min().x(); x <= face.bounds().max().x(); x++) {
         for (int z = (int) face.bounds().min().z(); z <= face.bounds().max().z(); z++) {
-          if (face.area() > 0 && face.covers(new Vec3(x, 0, z), face.normal())) {
+          if (face.area() > 0 && Triangles.covers(face, new Vec3(x, 0, z), face.normal())) {
             covered.set(400 * x + z);
           }
         }
@@ -90,7 +91,7 @@ class CusickTest {
             .withDrag(20)
             .withSelfCollision(0.3);
     List<Vec3> end = Cloths.after(1, scene);
-    double shadow = shadowOf(disc.rest().withVertices(TriangleMesh.pack(end.size(), end::get)));
+    double shadow = shadowOf(disc.rest().withVertices(Vec3.pack(end.size(), end::get)));
     double percent = 100 * (shadow / Math.PI - INNER * INNER) / (OUTER * OUTER - INNER * INNER);
     System.out.printf("Cusick's drape of %s: %.0f%%%n", name, percent);
     assertThat(percent).isBetween(least, most);

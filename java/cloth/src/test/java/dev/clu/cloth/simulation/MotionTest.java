@@ -52,7 +52,7 @@ class MotionTest {
   /** Moves a collider by its pose, or if it is of the kind "skinned" by its vertices. */
   private static void shift(Simulation simulation, Collider collider, String kind, Vec3 by) {
     if (kind.equals("skinned")) {
-      simulation.setVertices(collider, TriangleMesh.pack(8, i -> slab().vertex(i).plus(by)));
+      simulation.setVertices(collider, Vec3.pack(8, i -> slab().vertex(i).plus(by)));
     } else {
       simulation.move(collider, new Pose(by, Rotation.NONE));
     }
@@ -123,7 +123,7 @@ class MotionTest {
       simulation.move(own, Pose.shifted(0, 0.02, 0));
       simulation.move(ball, new Pose(new Vec3(0, -0.1, 0), Rotation.ofQuaternion(1, 0, 0, 0)));
       simulation.setVertices(
-          body, TriangleMesh.pack(8, i -> slab().vertex(i).plus(new Vec3(-0.03, -1, 0))));
+          body, Vec3.pack(8, i -> slab().vertex(i).plus(new Vec3(-0.03, -1, 0))));
       simulation.step(0.1);
       List<Vec3> end = points(simulation.getPositions(patch));
       assertThat(end.get(7).distanceTo(new Vec3(0.1, 0.03, -0.1))).isLessThan(1e-6);

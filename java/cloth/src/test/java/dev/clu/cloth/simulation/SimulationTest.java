@@ -171,7 +171,6 @@ class SimulationTest {
         () ->
             Scene.of(patch)
                 .withSeams(Seam.of(patch, new int[] {0}, square(Vec3.X, 1, 2), new int[] {0})));
-    assertRefused("direction must be", () -> Rotation.upAlong(nan));
     assertRefused("twice", () -> Scene.of(patch, patch));
     assertRefused(
         "1.0 s follows 2.0 s",

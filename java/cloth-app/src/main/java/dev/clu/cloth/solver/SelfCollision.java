@@ -1,17 +1,19 @@
-package dev.clu.cloth.particles;
+package dev.clu.cloth.solver;
 
 import dev.clu.CLBuffer;
 import dev.clu.CLKernel;
 import dev.clu.CLRange;
 import dev.clu.cloth.device.Workspace;
 import dev.clu.cloth.model.Vec3;
+import dev.clu.cloth.particles.Layout;
+import dev.clu.cloth.particles.Particles;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 
-/** Keeps the cloth from passing through itself, with kernels/cloth/self_collision.cl. */
-public final class SelfCollision {
+/** Keeps the cloth from passing through itself, with kernels/springs/self_collision.cl. */
+final class SelfCollision {
   /** The share of the stability bound that is left for the contacts between layers. */
-  public static final double STABILITY_SHARE = 0.5;
+  static final double STABILITY_SHARE = 0.5;
 
   /**
    * A speed in m/s that limits the step: at this speed, a particle must move no more than one
@@ -19,10 +21,7 @@ public final class SelfCollision {
    */
   private static final double FIRMNESS = 60;
 
-  /** In particle spacings. Smaller particles could slip through the gaps in another layer. */
-  private static final double THINNEST_LAYER = 1.2;
-
-  private static final String FILE = "cloth/self_collision.cl";
+  private static final String FILE = "springs/self_collision.cl";
   private static final int MIN_BUCKETS = 4096;
 
   private final Workspace workspace;
@@ -39,7 +38,7 @@ public final class SelfCollision {
   private CLBuffer<int[]> nextHeads;
 
   /** Takes the particles' starts, by which it tells neighbours, and their masses in any unit. */
-  public SelfCollision(
+  SelfCollision(
       Workspace workspace,
       Particles state,
       double thickness,
@@ -67,17 +66,12 @@ public final class SelfCollision {
     nextHeads = workspace.ints(buckets);
   }
 
-  /** Returns how far apart it keeps particles that aren't neighbours. */
-  public static double layerThickness(double clothThickness, double spacing) {
-    return Math.max(clothThickness, THINNEST_LAYER * spacing);
-  }
-
-  public static double longestStep(double layerThickness) {
+  static double longestStep(double layerThickness) {
     return layerThickness / FIRMNESS;
   }
 
   /** Queues the pushes of the next {@code step} seconds. */
-  public void repel(double step) {
+  void repel(double step) {
     CLRange range = state.eachParticle();
     Layout layout = state.layout();
     workspace.launch(

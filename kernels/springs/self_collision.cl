@@ -4,7 +4,7 @@
 // Before each step, `bin_particles` puts every particle on the linked list for its cell of a
 // spatial hash, and `repel` walks the 27 lists around each. The order of a list depends on the
 // order of work-items, so pushes are summed as integers, which give the same bits in any order.
-#include "particles.cl"
+#include "../cloth/particles.cl"
 
 #define END_OF_LIST (-1)
 

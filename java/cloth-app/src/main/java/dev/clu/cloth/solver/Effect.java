@@ -1,4 +1,4 @@
-package dev.clu.cloth.particles;
+package dev.clu.cloth.solver;
 
 import java.util.function.DoubleConsumer;
 
@@ -8,4 +8,4 @@ import java.util.function.DoubleConsumer;
  * @param period it comes before every step whose number this divides
  * @param launch queues its kernels, given the seconds since the start
  */
-public record Effect(int period, DoubleConsumer launch) {}
+record Effect(int period, DoubleConsumer launch) {}
