@@ -1,4 +1,8 @@
 //! The functions that are written in C, because OpenCL has them or Java's own are native.
+//!
+//! Some helpers only keep a special operand from the driver's function. PoCL's functions convert
+//! their operand to an integer, which is undefined if its compiler knows the operand to be NaN or
+//! huge. It then drops the code around the call, even the exit of a loop.
 
 /// A function of numbers, for operands of any one type.
 #[derive(Debug, PartialEq)]
@@ -35,13 +39,14 @@ use Precision::{Exact, Other, Rounded};
 /// The methods of `Math` on floating-point numbers whose results Java specifies exactly.
 pub static SPECIFIED: &[(&str, Builtin)] = &[
     ("abs", opencl("fabs", Exact)),
-    // PoCL's rounding goes through an integer, which is undefined if its compiler knows the operand
-    // to be NaN or huge; it has then deleted the exit of a loop. Such a value is its own result.
     ("ceil", helper("ceil", "fabs(a) < $WHOLE ? ceil(a) : a", Exact)),
     ("floor", helper("floor", "fabs(a) < $WHOLE ? floor(a) : a", Exact)),
     ("rint", helper("rint", "fabs(a) < $WHOLE ? rint(a) : a", Exact)),
     ("copySign", opencl("copysign", Exact)),
-    ("IEEEremainder", opencl("remainder", Exact)),
+    (
+        "IEEEremainder",
+        helper("remainder", "isfinite(a) && fabs(b) > 0 ? remainder(a, b) : NAN", Exact),
+    ),
     ("sqrt", opencl("sqrt", Rounded)),
     ("fma", opencl("fma", Other)),
     // Unlike fmin and fmax, Java's give NaN if either operand is NaN, and order −0 before 0.
@@ -59,11 +64,11 @@ pub static APPROXIMATE: &[(&str, Builtin)] = &[
     ("acos", opencl("acos", Other)),
     ("atan", opencl("atan", Other)),
     ("atan2", opencl("atan2", Other)),
-    ("sinh", opencl("sinh", Other)),
+    ("sinh", helper("sinh", "a != a ? a : sinh(a)", Other)),
     ("cosh", opencl("cosh", Other)),
-    ("tanh", opencl("tanh", Other)),
-    ("exp", opencl("exp", Other)),
-    ("expm1", opencl("expm1", Other)),
+    ("tanh", helper("tanh", "a != a ? a : tanh(a)", Other)),
+    ("exp", helper("exp", "a != a ? a : exp(a)", Other)),
+    ("expm1", helper("expm1", "a != a ? a : expm1(a)", Other)),
     ("log", opencl("log", Other)),
     ("log10", opencl("log10", Other)),
     ("log1p", opencl("log1p", Other)),
@@ -89,7 +94,8 @@ pub static BITWISE: &[(&str, Builtin)] = &[
 pub static DIVIDE: Builtin = helper("divide", "b == -1 ? 0 - ($U)a : ($U)(a / b)", Other);
 pub static REMAINDER: Builtin = helper("remainder", "b == -1 ? 0 : a % b", Other);
 
-pub static FLOATING_REMAINDER: Builtin = opencl("fmod", Exact);
+pub static FLOATING_REMAINDER: Builtin =
+    helper("fmod", "isfinite(a) && fabs(b) > 0 ? fmod(a, b) : NAN", Exact);
 
 pub static TO_INT: Builtin = helper(
     "to_int",

@@ -154,6 +154,18 @@ class LambdasTest extends OnDevice {
   }
 
   @Test
+  void aFunctionOfAConstantNanIsNan() {
+    CLFunction<Integer, Integer> function =
+        i -> {
+          int bits = Float.isNaN(CLMath.exp(Float.NaN)) ? 1 : 16;
+          bits += Float.isNaN(CLMath.expm1(Float.NaN)) ? 2 : 32;
+          bits += Float.isNaN(CLMath.sinh(Float.NaN)) ? 4 : 64;
+          return bits + (Float.isNaN(CLMath.tanh(Float.NaN)) ? 8 : 128);
+        };
+    assertThat(CLStream.range(clu, 3).map(function).toArray(CLType.INT)).containsOnly(15);
+  }
+
+  @Test
   void aFaultIsJavasExceptionWithItsLine() {
     int[] values = {1, 2, 3};
     List<CLFunction<Integer, Integer>> faulty =
