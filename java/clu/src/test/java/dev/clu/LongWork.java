@@ -33,7 +33,8 @@ final class LongWork implements AutoCloseable {
     rounds = clu.getDevice().hasQuirk("short-queues") ? 1_000_000 : 60_000;
     scratch = clu.createMem(CLType.INT, 2);
     long fastest = Long.MAX_VALUE;
-    for (int attempt = 0; attempt < 4; attempt++) {
+    // On a busy machine most launches are held up, and timing those would cut the work short.
+    for (int attempt = 0; attempt < 16; attempt++) {
       long start = System.nanoTime();
       launch(clu.getCommandQueue(), scratch, 1);
       clu.getCommandQueue().finish();

@@ -31,8 +31,10 @@ class ScalingTest extends OnDevice {
   /** Linear growth gives a factor of 10, and quadratic growth 100. The second allows for noise. */
   private static void assertLinear(String what, int size, IntConsumer job) {
     job.accept(size);
-    double small = secondsFor(job, size);
+    double before = secondsFor(job, size);
     double large = secondsFor(job, 10 * size);
+    // Other tests may have made the machine busy meanwhile.
+    double small = Math.max(before, secondsFor(job, size));
     System.out.printf("%s: %d in %.3f s, %d in %.3f s%n", what, size, small, 10 * size, large);
     assertThat(large).isLessThan(30 * small + 1);
   }

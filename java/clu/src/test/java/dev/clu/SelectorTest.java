@@ -97,14 +97,10 @@ class SelectorTest {
 
   @Test
   void badDriversAreLeftOutWithTheReasonAndNotTriedAgain() throws Exception {
-    ChildJvm child =
-        new ChildJvm(folder, ByDefault.class)
-            .withFake("crash,hang,nocompile,wrong")
-            .option("-Dlimit=10");
+    ChildJvm child = new ChildJvm(folder, ByDefault.class).withFake("crash,nocompile,wrong");
     String real = CLDevice.find("cpu").getName();
     String[] expected = {
       "crash: it crashed the process that measured it",
-      "hang: it didn't finish in 10s",
       "nocompile: it failed: building workload.cl",
       "internal compiler error",
       "wrong: it computed a wrong result: 0 instead of",
@@ -119,6 +115,16 @@ class SelectorTest {
 
     // With no Java to start, any measuring would leave a note.
     assertThat(child.run("/no/java").succeeded()).contains(expected).doesNotContain("note:");
+  }
+
+  /** A real device isn't offered, because on a busy machine it could miss a short limit too. */
+  @Test
+  void aDriverThatHangsIsLeftOutAndNotTriedAgain() throws Exception {
+    ChildJvm child = new ChildJvm(folder, ByDefault.class).onlyFake("hang").option("-Dlimit=3");
+    assertThat(child.run().succeeded()).contains("hang: it didn't finish in 3s");
+    assertThat(child.run("/no/java").succeeded())
+        .contains("hang: it didn't finish in 3s")
+        .doesNotContain("note:");
   }
 
   @Test

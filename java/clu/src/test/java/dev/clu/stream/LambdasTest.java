@@ -155,14 +155,16 @@ class LambdasTest extends OnDevice {
 
   @Test
   void aFunctionOfAConstantNanIsNan() {
-    CLFunction<Integer, Integer> function =
-        i -> {
-          int bits = Float.isNaN(CLMath.exp(Float.NaN)) ? 1 : 16;
-          bits += Float.isNaN(CLMath.expm1(Float.NaN)) ? 2 : 32;
-          bits += Float.isNaN(CLMath.sinh(Float.NaN)) ? 4 : 64;
-          return bits + (Float.isNaN(CLMath.tanh(Float.NaN)) ? 8 : 128);
-        };
-    assertThat(CLStream.range(clu, 3).map(function).toArray(CLType.INT)).containsOnly(15);
+    List<CLFunction<Integer, Float>> functions =
+        List.of(
+            i -> CLMath.exp(i) + CLMath.exp(Float.NaN),
+            i -> CLMath.expm1(i) + CLMath.expm1(Float.NaN),
+            i -> CLMath.sinh(i) + CLMath.sinh(Float.NaN),
+            i -> CLMath.tanh(i) + CLMath.tanh(Float.NaN));
+    for (CLFunction<Integer, Float> function : functions) {
+      assertThat(CLStream.range(clu, 2).map(function).toArray(CLType.FLOAT))
+          .containsOnly(Float.NaN);
+    }
   }
 
   @Test
