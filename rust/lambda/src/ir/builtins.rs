@@ -36,6 +36,11 @@ const fn helper(name: &'static str, text: &'static str, precision: Precision) ->
 
 use Precision::{Exact, Other, Rounded};
 
+// Unlike fmin and fmax, Java's give NaN if either operand is NaN, and order −0 before 0. Equal
+// operands have a case of their own, because LLVM can lose a zero's sign in a plain choice.
+const MIN: &str = "a == b ? copysign(a, signbit(a) ? a : b) : a != a || a < b ? a : b";
+const MAX: &str = "a == b ? copysign(a, signbit(b) ? a : b) : a != a || a > b ? a : b";
+
 /// The methods of `Math` on floating-point numbers whose results Java specifies exactly.
 pub static SPECIFIED: &[(&str, Builtin)] = &[
     ("abs", opencl("fabs", Exact)),
@@ -49,9 +54,8 @@ pub static SPECIFIED: &[(&str, Builtin)] = &[
     ),
     ("sqrt", opencl("sqrt", Rounded)),
     ("fma", opencl("fma", Other)),
-    // Unlike fmin and fmax, Java's give NaN if either operand is NaN, and order −0 before 0.
-    ("min", helper("min", "a != a || a < b || (a == b && signbit(a)) ? a : b", Exact)),
-    ("max", helper("max", "a != a || a > b || (a == b && signbit(b)) ? a : b", Exact)),
+    ("min", helper("min", MIN, Exact)),
+    ("max", helper("max", MAX, Exact)),
     ("scalb", helper("scalb", "ldexp(a, clamp(b, -4096, 4096))", Other)),
 ];
 

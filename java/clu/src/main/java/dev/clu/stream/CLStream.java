@@ -309,14 +309,15 @@ public final class CLStream<T> {
   }
 
   /**
-   * Writes the elements to {@code list}, which may be the stream's own source. If a lambda throws,
-   * or a filter keeps another number of elements than the list has, some may have been written.
+   * Writes the elements to {@code list}, which may be the stream's own source. A map or a filter
+   * that captures the list sees its old elements, at the cost of a copy. If a lambda throws, or a
+   * filter keeps another number of elements than the list has, some may have been written.
    *
    * @throws IllegalArgumentException if the list has another length, element type or CLU
    */
   public void into(CLList<T> list) {
     Target.Existing target = new Target.Existing(list.bufferIn(pipeline.clu()));
-    target.requireLength(Run.perform(pipeline.clu(), run -> pipeline.store(run, target)).length());
+    Run.perform(pipeline.clu(), run -> target.receive(run, pipeline.store(run, target)));
   }
 
   /** Runs {@code action} on the device for each element. It acts by setting lists' elements. */

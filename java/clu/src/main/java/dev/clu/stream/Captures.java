@@ -3,6 +3,7 @@ package dev.clu.stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.clu.CLArray;
+import dev.clu.CLBuffer;
 import dev.clu.CLU;
 import dev.clu.CLVector;
 import dev.clu.stream.Shape.Kind;
@@ -27,6 +28,9 @@ final class Captures {
   /** Boxes, buffers, and the Java arrays that have yet to be copied to buffers. */
   final List<Object> arguments = new ArrayList<>();
 
+  /** The buffers of the lists that lambdas can reach, and so may read at any index. */
+  final List<CLBuffer<?>> reachable = new ArrayList<>();
+
   private final CLU clu;
   private int values;
 
@@ -39,6 +43,11 @@ final class Captures {
     return add(value, 0);
   }
 
+  /** Adds the arguments for the value of a static field that a lambda reads. */
+  void addStatic(@Nullable Object value) {
+    add(value, 1);
+  }
+
   private Shape add(@Nullable Object value, int depth) {
     count(depth);
     if (value == null) {
@@ -48,6 +57,9 @@ final class Captures {
     if (value instanceof CLList<?> list) {
       arguments.add(list.bufferIn(clu));
       arguments.add(list.size());
+      if (depth > 0) {
+        reachable.add(list.bufferIn(clu));
+      }
       return new Shape(Kind.LIST, list.elementClass, List.of());
     } else if (value instanceof Stored stored) {
       arguments.add(stored.buffer());

@@ -39,9 +39,10 @@ final class Pass implements AutoCloseable {
     }
     plan = run.engine.plan(chain, shapes, recipe);
     for (Field field : plan.chain.translator.statics) {
-      captures.add(Fields.value(field, null));
+      captures.addStatic(Fields.value(field, null));
     }
     arguments = captures.arguments;
+    run.captured.addAll(captures.reachable);
   }
 
   /** Translates a chain, to learn its types and what its lambdas do. */

@@ -28,6 +28,9 @@ final class Run implements AutoCloseable {
   /** What a rehearsal would have launched. */
   final List<String> passes = new ArrayList<>();
 
+  /** The buffers of the lists that the lambdas of its passes so far have captured. */
+  final List<CLBuffer<?>> captured = new ArrayList<>();
+
   private final List<CLBuffer<?>> borrowed = new ArrayList<>();
 
   /** The whole run, until it has been rehearsed. */

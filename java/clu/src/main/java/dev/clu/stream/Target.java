@@ -78,7 +78,10 @@ sealed interface Target {
     }
   }
 
-  /** The buffer of one of the user's lists. */
+  /**
+   * The buffer of one of the user's lists. If a lambda has captured that list, it must go on seeing
+   * the old elements, so the passes write to scratch.
+   */
   record Existing(CLBuffer<?> buffer) implements Target {
     @Override
     public CLBuffer<?> reserve(Run run, ElementType type, long length) {
@@ -86,10 +89,26 @@ sealed interface Target {
       if (!run.isRehearsal) {
         requireLength(length);
       }
-      return buffer;
+      return run.captured.contains(buffer) ? run.scratch(buffer.getType(), length) : buffer;
     }
 
-    void requireLength(long length) {
+    /** Checks what the passes have stored, and queues a copy if they stored it elsewhere. */
+    @SuppressWarnings("unchecked") // The scratch is of the buffer's own type.
+    Stored receive(Run run, Stored stored) {
+      if (!run.isRehearsal) {
+        requireLength(stored.length());
+        if (stored.buffer() != buffer) {
+          CLBuffer<Object> from = (CLBuffer<Object>) stored.buffer();
+          run.clu
+              .getCommandQueue()
+              .copyAsync(from, 0, (CLBuffer<Object>) buffer, 0, stored.length())
+              .close();
+        }
+      }
+      return stored;
+    }
+
+    private void requireLength(long length) {
       if (length != buffer.getLength()) {
         throw new IllegalArgumentException(
             "the stream has " + length + " elements and the list " + buffer.getLength());

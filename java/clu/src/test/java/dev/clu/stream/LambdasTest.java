@@ -3,6 +3,7 @@ package dev.clu.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clu.CLType;
 import dev.clu.CLU;
@@ -164,6 +165,15 @@ class LambdasTest extends OnDevice {
     for (CLFunction<Integer, Float> function : functions) {
       assertThat(CLStream.range(clu, 2).map(function).toArray(CLType.FLOAT))
           .containsOnly(Float.NaN);
+    }
+  }
+
+  @Test
+  void theLesserZeroKeepsItsSignAsAFloat() {
+    assumeTrue(clu.supportsDoublePrecision(), "the device has no doubles");
+    try (CLList<Float> zeros = CLList.of(clu, new float[] {0f, -0f})) {
+      assertThat(zeros.stream().map(x -> (float) Math.min(0.0, x * 1.1)).toArray(CLType.FLOAT))
+          .isEqualTo(new float[] {0f, -0f});
     }
   }
 

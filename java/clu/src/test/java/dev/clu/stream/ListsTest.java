@@ -97,6 +97,22 @@ class ListsTest extends OnDevice {
   }
 
   @Test
+  void aLambdaThatCapturesTheTargetSeesItsOldElements() {
+    int last = 99_999;
+    CLStream<Integer> indices = CLStream.range(clu, last + 1);
+    try (CLList<Integer> list = indices.toList()) {
+      CLStream<Integer> reversed = indices.map(i -> list.get(last - i));
+      reversed.into(list);
+      assertThat(list.toArray(CLType.INT))
+          .isEqualTo(indices.map(i -> last - i).toArray(CLType.INT));
+      reversed.filter(i -> i >= 0).into(list);
+      assertThat(list.toArray(CLType.INT)).isEqualTo(indices.toArray(CLType.INT));
+      reversed.scan(0, Math::max).into(list);
+      assertThat(list.toArray(CLType.INT)).containsOnly(last);
+    }
+  }
+
+  @Test
   void anActionReadsAndSetsCapturedLists() {
     try (CLList<Float> from = CLList.of(clu, new float[] {1, 2, 3, 4, 5});
         CLList<Tag> to = CLStream.range(clu, 5).map(i -> new Tag((byte) 0, 0)).toList()) {
