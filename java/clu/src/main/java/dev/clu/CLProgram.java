@@ -37,23 +37,28 @@ public final class CLProgram implements AutoCloseable {
   /** Read again at each build, for their headers; none if the code is already compiled. */
   private final CLSource[] sources;
 
-  private CLProgram(CLContext context, long id, CLSource... sources) {
+  /** What it was made of, for {@link #toString}. */
+  private final String origin;
+
+  private CLProgram(CLContext context, long id, String origin, CLSource... sources) {
     this.context = context;
     handle = new Handle(id, CLProgram.class);
+    this.origin = origin;
     this.sources = sources;
   }
 
   static CLProgram ofSources(CLContext context, CLSource... sources) {
     CLSource[] copy = List.of(sources).toArray(CLSource[]::new);
-    return new CLProgram(context, fromSources(context.handle, copy), copy);
+    return new CLProgram(context, fromSources(context.handle, copy), Arrays.toString(copy), copy);
   }
 
   static CLProgram ofBinary(CLContext context, CLDevice device, ByteBuffer binary) {
-    return new CLProgram(context, fromBinary(context.handle, device.handle, remaining(binary)));
+    return new CLProgram(
+        context, fromBinary(context.handle, device.handle, remaining(binary)), "[a binary]");
   }
 
   static CLProgram ofSpirv(CLContext context, ByteBuffer module) {
-    return new CLProgram(context, fromSpirv(context.handle, remaining(module)));
+    return new CLProgram(context, fromSpirv(context.handle, remaining(module)), "[SPIR-V]");
   }
 
   /**
@@ -66,7 +71,7 @@ public final class CLProgram implements AutoCloseable {
    */
   public static CLProgram link(CLObjectCode... parts) {
     long id = fromParts(CLObjectCode.handles(parts));
-    CLProgram program = new CLProgram(parts[0].context, id);
+    CLProgram program = new CLProgram(parts[0].context, id, Arrays.toString(parts));
     try {
       return program.build();
     } catch (RuntimeException e) {
@@ -253,7 +258,7 @@ public final class CLProgram implements AutoCloseable {
 
   @Override
   public String toString() {
-    return "CLProgram" + Arrays.toString(sources);
+    return "CLProgram" + origin;
   }
 
   private static Handle[] handlesOf(CLDevice @Nullable [] devices) {

@@ -94,13 +94,13 @@ class RecordArraysTest {
     Checked[] inner = {new Checked(0)};
     assertThatThrownBy(() -> write(null, count))
         .isInstanceOf(NullPointerException.class)
-        .hasMessage("a record to write");
+        .hasMessage("the records to write include a null");
     assertThatThrownBy(() -> write(new Holder(null, inner), count))
         .isInstanceOf(NullPointerException.class)
         .hasMessage("Holder.pair");
     assertThatThrownBy(() -> write(new Holder(new int[2], new Checked[1]), count))
         .isInstanceOf(NullPointerException.class)
-        .hasMessage("a record to write");
+        .hasMessage("the records to write include a null");
     assertThatThrownBy(() -> write(new Holder(new int[3], inner), count))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessage("Holder.pair must have 2 elements, but has 3");

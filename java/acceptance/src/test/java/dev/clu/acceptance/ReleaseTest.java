@@ -59,6 +59,10 @@ class ReleaseTest {
     try (FileSystem jar = FileSystems.newFileSystem(Project.published(".jar"));
         Stream<Path> files = Files.walk(jar.getPath("dev/clu"))) {
       for (String type : Manual.matches("dev/clu/([\\w/]+)\\.class", files.toList().toString())) {
+        if (type.startsWith("CLSegments")) {
+          // It has no native methods, and Java 17 can't reflect on it.
+          continue;
+        }
         Stream.of(
                 Class.forName(
                         "dev.clu." + type.replace('/', '.'), false, CLU.class.getClassLoader())

@@ -28,7 +28,7 @@ public interface Layout {
   /** A record. */
   interface Struct extends Layout {
     /** The message for a null in place of a record. */
-    String IF_NULL = "a record to write";
+    String IF_NULL = "the records to write include a null";
 
     /** Returns the record's canonical constructor, made accessible. */
     Constructor<?> constructor();

@@ -72,16 +72,18 @@ public final class Scene {
     if (!Stream.of(cloths, pins, colliders).flatMap(List::stream).allMatch(members::add)) {
       throw new IllegalArgumentException("a cloth, a pin or a collider is in the scene twice");
     }
-    if (!seams.stream()
-        .allMatch(s -> members.contains(s.first()) && members.contains(s.second()))) {
-      throw new IllegalArgumentException("a seam's cloths must be in the scene before it");
+    Stream<Cloth> named =
+        Stream.concat(
+            pins.stream().map(Pin::cloth),
+            seams.stream().flatMap(seam -> Stream.of(seam.first(), seam.second())));
+    if (!named.allMatch(members::contains)) {
+      throw new IllegalArgumentException(
+          "a pin or a seam names a cloth that isn't in the scene. Each 'with' method returns a new"
+              + " cloth, so give the same one to both.");
     }
-    for (Pin pin : pins) {
-      if (!members.contains(pin.cloth())
-          || (pin.follows() != null && !members.contains(pin.follows()))) {
-        throw new IllegalArgumentException(
-            "a pin's cloth, and any collider that it follows, must be in the scene before it");
-      }
+    if (!pins.stream().allMatch(pin -> pin.follows() == null || members.contains(pin.follows()))) {
+      throw new IllegalArgumentException(
+          "a pin follows a collider that isn't in the scene; call withColliders before withPins");
     }
   }
 

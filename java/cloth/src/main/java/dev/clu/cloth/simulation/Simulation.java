@@ -22,6 +22,7 @@ import dev.clu.cloth.spi.Solver;
 import dev.clu.cloth.spi.Surroundings;
 import dev.clu.cloth.woven.WovenSolver;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -100,7 +101,12 @@ public final class Simulation implements AutoCloseable {
    * @throws dev.clu.CLException if the device has no room for it
    */
   public static Simulation start(CLU clu, Scene scene) {
-    return start(clu, scene, WovenSolver::start);
+    return start(clu, scene, builtInSolver());
+  }
+
+  /** Returns the maker of the built-in solver, for another solver that builds on it. */
+  public static Solver.Factory builtInSolver() {
+    return WovenSolver::start;
   }
 
   /** Starts a scene on another solver. */
@@ -221,6 +227,18 @@ public final class Simulation implements AutoCloseable {
    */
   public float[] getNormals(Cloth cloth) {
     return readFinite(getNormalBuffer(cloth));
+  }
+
+  /**
+   * Waits for the queued steps, and returns the three vertices of each triangle that hasn't torn.
+   * Until one does, that is the {@link TriangleMesh#corners} of the cloth's mesh.
+   */
+  public int[] getCorners(Cloth cloth) {
+    BitSet torn = solver.getTornTriangles(indexOf(cloth));
+    return IntStream.range(0, 3 * cloth.rest().triangleCount())
+        .filter(corner -> !torn.get(corner / 3))
+        .map(cloth.rest()::at)
+        .toArray();
   }
 
   /**

@@ -5,6 +5,7 @@ import dev.clu.CLU;
 import dev.clu.cloth.model.Fabric;
 import dev.clu.cloth.model.Incident;
 import dev.clu.cloth.model.Scene;
+import java.util.BitSet;
 import java.util.List;
 
 /**
@@ -34,6 +35,11 @@ public interface Solver extends AutoCloseable {
   /** Waits for what is queued, and returns at most one incident of each kind for each cloth. */
   default List<Incident> getIncidents() {
     return List.of();
+  }
+
+  /** Waits for what is queued, and returns the indexes of a cloth's triangles that have torn. */
+  default BitSet getTornTriangles(int cloth) {
+    return new BitSet();
   }
 
   /** Returns about the longest step that it takes, in seconds, which tells what a second costs. */

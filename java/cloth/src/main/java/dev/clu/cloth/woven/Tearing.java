@@ -7,6 +7,8 @@ import dev.clu.cloth.mesh.Assembly;
 import dev.clu.cloth.mesh.Corners;
 import dev.clu.cloth.model.TriangleMesh;
 import dev.clu.cloth.particles.Particles;
+import java.util.BitSet;
+import java.util.stream.IntStream;
 
 /** Removes the triangles that are stretched too far, with kernels/woven/tear.cl. */
 final class Tearing {
@@ -36,6 +38,15 @@ final class Tearing {
       }
     }
     limits = workspace.floats(lengths);
+  }
+
+  /** Waits for the device, and returns which of a cloth's triangles have torn. */
+  BitSet readTorn(Assembly.Part part) {
+    int[] flags = new int[part.rest().triangleCount()];
+    isTorn.read(part.firstTriangle(), flags, 0, flags.length);
+    BitSet torn = new BitSet();
+    IntStream.range(0, flags.length).filter(triangle -> flags[triangle] != 0).forEach(torn::set);
+    return torn;
   }
 
   void tear(Particles state, Elements elements) {

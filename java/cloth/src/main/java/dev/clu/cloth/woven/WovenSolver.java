@@ -16,6 +16,7 @@ import dev.clu.cloth.model.Wind;
 import dev.clu.cloth.spi.Solver;
 import dev.clu.cloth.spi.Surroundings;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -272,6 +273,13 @@ public final class WovenSolver implements Solver {
   @Override
   public List<Incident> getIncidents() {
     return incidents.list();
+  }
+
+  @Override
+  public BitSet getTornTriangles(int cloth) {
+    return strides.tearing == null
+        ? new BitSet()
+        : strides.tearing.readTorn(assembly.parts.get(cloth));
   }
 
   @Override

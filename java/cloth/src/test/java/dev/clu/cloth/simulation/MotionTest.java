@@ -186,6 +186,9 @@ class MotionTest {
               .sorted()
               .toArray();
       assertThat(lengths[10]).isLessThan(0.0202);
+      TriangleMesh left = new TriangleMesh(end, simulation.getCorners(strip));
+      assertThat(left.triangleCount()).isBetween(100, tapered.triangleCount() - 10);
+      assertThat(left.triangles()).allMatch(triangle -> triangle.longestEdge() < 0.05);
     }
   }
 

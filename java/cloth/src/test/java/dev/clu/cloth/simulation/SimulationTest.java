@@ -161,13 +161,16 @@ class SimulationTest {
     assertRefused("names vertex 81 of 81", () -> Pin.of(patch, 81));
     assertRefused("holds no vertex", () -> Pin.where(patch, p -> p.y() > 2));
     assertRefused(
-        "must be in the scene before it",
+        "returns a new cloth",
+        () -> Scene.of(patch.withThickness(0.003)).withPins(Pin.of(patch, 0)));
+    assertRefused(
+        "call withColliders before withPins",
         () -> Scene.of(patch).withPins(Pin.of(patch, 0).following(FLOOR)));
     assertRefused("has 1 and 2", () -> Seam.of(patch, new int[] {0}, patch, new int[] {1, 2}));
     assertRefused("vertex 3 to itself", () -> Seam.of(patch, new int[] {3}, patch, new int[] {3}));
     assertRefused("names vertex 81", () -> Seam.of(patch, new int[] {3}, patch, new int[] {81}));
     assertRefused(
-        "seam's cloths",
+        "a seam names a cloth that isn't in the scene",
         () ->
             Scene.of(patch)
                 .withSeams(Seam.of(patch, new int[] {0}, square(Vec3.X, 1, 2), new int[] {0})));
