@@ -19,6 +19,7 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,6 +73,7 @@ class ContactScenesTest {
   }
 
   @Test
+  @Tag("long")
   void aTableclothNeverCrossesAndCoversTheCorners() {
     SceneSpec scene =
         TestScenes.parse(
@@ -97,6 +99,7 @@ class ContactScenesTest {
   }
 
   @Test
+  @Tag("long")
   void theDressIsSewnAndStaysOnTheFigure() {
     SceneSpec scene = SceneFile.find("dress", warning -> {}).scene(null);
     List<Vec3> end = playUncrossed(scene);

@@ -24,6 +24,7 @@ import dev.clu.cloth.model.Vec3;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +54,7 @@ class CrossingsTest {
   }
 
   @Test
+  @Tag("long")
   void theTwist() {
     Cloth cloth = Cloth.sheet(new Vec3(-0.5, 0.5, 0), Vec3.X, DOWN, 50, 50, Fabric.COTTON);
     Pin left = Pin.where(cloth, p -> p.x() < -0.499);
@@ -71,6 +73,7 @@ class CrossingsTest {
   }
 
   @Test
+  @Tag("long")
   void tenLayersOnARod() {
     Cloth[] layers =
         IntStream.range(0, 10)
@@ -144,6 +147,7 @@ class CrossingsTest {
 
   @ParameterizedTest
   @MethodSource("seeds")
+  @Tag("long")
   void aRandomDrop(int seed) {
     Scene scene = drop(seed);
     try (Simulation simulation = start(scene)) {
