@@ -120,8 +120,10 @@ impl<'m> Declarations<'m> {
         let types: Vec<_> = operands.iter().map(|&ty| self.type_name(ty)).collect();
         let parameters = types.iter().zip('a'..).map(|(ty, name)| format!("{ty} {name}"));
         let parameters = parameters.collect::<Vec<_>>().join(", ");
-        let whole = if types[0] == "float" { "0x1p23f" } else { "0x1p52" };
-        let value = value.replace("$U", &format!("u{}", types[0])).replace("$WHOLE", whole);
+        let (bits, whole) =
+            if types[0] == "float" { ("as_int", "0x1p23f") } else { ("as_long", "0x1p52") };
+        let value = value.replace("$U", "u$T").replace("$T", &types[0]);
+        let value = value.replace("$BITS", bits).replace("$WHOLE", whole);
         let name = format!("java_{}_{}", builtin.name, types[0]);
         self.helper(&result, name, &parameters, &format!("  return {value};\n"))
     }

@@ -9,8 +9,9 @@
 pub struct Builtin {
     /// Its name in OpenCL C, or else the stem of its helper's name.
     pub name: &'static str,
-    /// What its helper returns for operands `a` and `b`, if it needs one. `$U` is the unsigned twin
-    /// of an integer operand's type, and `$WHOLE` the size from which a floating one has no fraction.
+    /// What its helper returns for operands `a` and `b`, if it needs one. `$T` is the type of `a`,
+    /// and `$U` the unsigned twin of an integer type. For a floating type, `$BITS` gives a number's
+    /// bits as a signed integer, and `$WHOLE` is the size from which it has no fraction.
     pub helper: Option<&'static str>,
     pub precision: Precision,
 }
@@ -36,10 +37,13 @@ const fn helper(name: &'static str, text: &'static str, precision: Precision) ->
 
 use Precision::{Exact, Other, Rounded};
 
-// Unlike fmin and fmax, Java's give NaN if either operand is NaN, and order −0 before 0. Equal
-// operands have a case of their own, because LLVM can lose a zero's sign in a plain choice.
-const MIN: &str = "a == b ? copysign(a, signbit(a) ? a : b) : a != a || a < b ? a : b";
-const MAX: &str = "a == b ? copysign(a, signbit(b) ? a : b) : a != a || a > b ? a : b";
+// Unlike fmin and fmax, Java's give NaN if either operand is NaN, and order −0 before 0. They
+// compare bits, because LLVM misfolds a choice between floats when one is a constant zero. Bits are
+// in the order of their numbers, but reversed if both are negative.
+const MIN: &str = "a != a || b != b ? NAN : as_$T(($BITS(a) & $BITS(b)) < 0 \
+                   ? max($BITS(a), $BITS(b)) : min($BITS(a), $BITS(b)))";
+const MAX: &str = "a != a || b != b ? NAN : as_$T(($BITS(a) & $BITS(b)) < 0 \
+                   ? min($BITS(a), $BITS(b)) : max($BITS(a), $BITS(b)))";
 
 /// The methods of `Math` on floating-point numbers whose results Java specifies exactly.
 pub static SPECIFIED: &[(&str, Builtin)] = &[

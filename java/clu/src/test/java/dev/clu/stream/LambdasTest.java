@@ -141,7 +141,7 @@ class LambdasTest extends OnDevice {
     assertThat(stream.sum()).isEqualTo(20);
   }
 
-  /** PoCL's compiler took these for undefined, with all the code that leads to them. */
+  /** PoCL's compiler takes these for undefined, with all the code that leads to them. */
   @Test
   void aHugeConstantIsItsOwnRounding() {
     CLFunction<Integer, Integer> function =
@@ -174,6 +174,14 @@ class LambdasTest extends OnDevice {
     try (CLList<Float> zeros = CLList.of(clu, new float[] {0f, -0f})) {
       assertThat(zeros.stream().map(x -> (float) Math.min(0.0, x * 1.1)).toArray(CLType.FLOAT))
           .isEqualTo(new float[] {0f, -0f});
+    }
+  }
+
+  @Test
+  void theLesserOfZeroAndAnAbsoluteValueIsZero() {
+    try (CLList<Float> list = CLList.of(clu, new float[] {-1, -0f, 2})) {
+      assertThat(list.stream().map(x -> Math.min(0f, Math.abs(x))).toArray(CLType.FLOAT))
+          .isEqualTo(new float[3]);
     }
   }
 
