@@ -11,17 +11,20 @@ const VARIETY: usize = 4096;
 
 /// Every pattern is a window on these words, whose bytes lie from 0xA0 to 0xAF. Read as a number of
 /// any type they are negative, and as a float they are tiny but not denormal. So adding to one,
-/// scaling it or clamping it changes it, as storing zero does. The floats are all of about one
-/// size, and so are the doubles, so adding one pattern to another changes it too.
+/// scaling it or clamping it changes it, as storing zero does. The floats are all near enough in
+/// size, and so are the doubles, that adding one pattern to another changes it too.
 static NOISE: LazyLock<Vec<u8>> = LazyLock::new(|| {
-    const FIXED: u64 = 0xA5A0_A0A0_A4A0_A0A0;
+    const FIXED: u64 = 0xA4A0_A0A0_A4A0_A0A0;
     const FREE: u64 = 0x000F_0F0F_010F_0F0F;
     let mut state = 1u64;
     let mut half = || {
         state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
         state >> 32
     };
-    let next = |_| (FIXED | (half() << 32 | half()) & FREE).to_ne_bytes();
+    // A word's top byte lies just before a memory, and is most of an exponent. It takes three
+    // values in turn, so that patterns which are made together differ there.
+    let top = |word: usize| (word as u64 % 3) << 56;
+    let next = |word| (FIXED | top(word) | (half() << 32 | half()) & FREE).to_ne_bytes();
     (0..VARIETY + Pattern::MAX_LENGTH / size_of::<u64>()).flat_map(next).collect()
 });
 
@@ -78,6 +81,14 @@ mod tests {
         assert_eq!(found(&before, &after), Some(-3));
         (after[4], after[20]) = (0, 0);
         assert_eq!(found(&before, &after), Some(1004));
+    }
+
+    #[test]
+    fn neighbouring_patterns_differ_in_the_byte_just_before_a_memory() {
+        let last = |word: usize| Pattern { start: word * size_of::<u64>() }.bytes(4096)[4095];
+        for word in 0..VARIETY - 2 {
+            assert!(last(word) != last(word + 1) && last(word) != last(word + 2));
+        }
     }
 
     #[test]
