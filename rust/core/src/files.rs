@@ -21,10 +21,11 @@ pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 const TEMPORARY_PREFIX: &str = ".clu-";
+const TEMPORARY_SUFFIX: &str = ".tmp";
 
 /// Returns whether [`write_atomically`] could have left a file of this name, if it was killed.
 pub(crate) fn is_temporary(name: &str) -> bool {
-    name.starts_with(TEMPORARY_PREFIX)
+    name.starts_with(TEMPORARY_PREFIX) && name.ends_with(TEMPORARY_SUFFIX)
 }
 
 /// Replaces `path` in one step: a reader sees the old file or the new one, whenever the writer dies.
@@ -36,8 +37,10 @@ pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     #[cfg(unix)]
     std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
     builder.recursive(true).create(folder)?;
-    let mut file =
-        tempfile::Builder::new().prefix(TEMPORARY_PREFIX).suffix(".tmp").tempfile_in(folder)?;
+    let mut file = tempfile::Builder::new()
+        .prefix(TEMPORARY_PREFIX)
+        .suffix(TEMPORARY_SUFFIX)
+        .tempfile_in(folder)?;
     file.write_all(bytes)?;
     file.persist(path).map(drop).map_err(|failure| failure.error)
 }

@@ -149,9 +149,9 @@ mod tests {
     fn the_entries_used_longest_ago_go_first() {
         let folder = tempfile::tempdir().unwrap();
         let [new, old, used] = ["1", "2", "3"].map(|digit| digit.repeat(64) + ".bin");
-        for (name, age) in
-            [(&*new, 1), (&old, 30), (".clu-killed.tmp", 40), (&used, 2), ("users-own.bin", 50)]
-        {
+        let ours = [(&*new, 1), (&old, 30), (".clu-killed.tmp", 40), (&used, 2)];
+        let users = [("users-own.bin", 50), (".clu-profile.xml", 60)];
+        for (name, age) in ours.into_iter().chain(users) {
             let file = File::create(folder.path().join(name)).unwrap();
             file.set_len(100).unwrap();
             file.set_modified(SystemTime::now() - Duration::from_secs(age)).unwrap();
@@ -160,6 +160,6 @@ mod tests {
         let mut left: Vec<_> =
             fs::read_dir(folder.path()).unwrap().map(|entry| entry.unwrap().file_name()).collect();
         left.sort();
-        assert_eq!(left, [&*new, &used, "users-own.bin"]);
+        assert_eq!(left, [".clu-profile.xml", &new, &used, "users-own.bin"]);
     }
 }
