@@ -309,9 +309,10 @@ public final class CLStream<T> {
   }
 
   /**
-   * Writes the elements to {@code list}, which may be the stream's own source. A map or a filter
-   * that captures the list sees its old elements, at the cost of a copy. If a lambda throws, or a
-   * filter keeps another number of elements than the list has, some may have been written.
+   * Writes the elements to {@code list}, which may be the stream's own source. A lambda that
+   * captures the list sees its old elements, at the cost of a copy; one that reads the same memory
+   * through a slice or another list is not protected. If a lambda throws, or a filter keeps another
+   * number of elements than the list has, some may have been written.
    *
    * @throws IllegalArgumentException if the list has another length, element type or CLU
    */

@@ -38,6 +38,10 @@ record Scan(Mode mode, boolean looksBack) implements Recipe {
             || (!inspected.isCheap()
                 && run.tuning.canSpare(elements.length(), inspected.element.size()));
     Chain chain = (isStoredFirst ? Each.evaluate(run, elements) : elements).then(given);
+    if (target.mayBeSource() && given.length > 0) {
+      // The target must learn what the operator captures, before it gives out its buffer.
+      Pass.inspect(run, chain);
+    }
     ElementType type = inspected.element;
     boolean isCounted = chain.isFiltered() || mode == Mode.SEGMENTED;
     CLBuffer<?> buffer = isCounted ? null : target.reserve(run, type, chain.length());

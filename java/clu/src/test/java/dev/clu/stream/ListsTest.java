@@ -113,6 +113,19 @@ class ListsTest extends OnDevice {
   }
 
   @Test
+  void anOperatorThatCapturesTheTargetSeesItsOldElements() {
+    try (CLList<Integer> list = CLStream.range(clu, 100_000).map(i -> 3).toList()) {
+      CLStream.range(clu, 100_000)
+          .map(i -> 1)
+          .scan(0, (a, b) -> Math.min(a + b, list.get(0)))
+          .into(list);
+      int[] expected = new int[100_000];
+      Arrays.setAll(expected, i -> Math.min(i + 1, 3));
+      assertThat(list.toArray(CLType.INT)).isEqualTo(expected);
+    }
+  }
+
+  @Test
   void anActionReadsAndSetsCapturedLists() {
     try (CLList<Float> from = CLList.of(clu, new float[] {1, 2, 3, 4, 5});
         CLList<Tag> to = CLStream.range(clu, 5).map(i -> new Tag((byte) 0, 0)).toList()) {
