@@ -43,8 +43,8 @@ pub fn follow_tracing(give_up: &dyn Fn() -> bool) {
 
 /// An OpenCL context.
 pub struct Context {
-    /// A small and a large ring for each direction of transfer, each made when it is first needed.
-    pub(crate) staging_rings: [[Mutex<Option<PinnedBlock>>; 2]; 2],
+    /// Rings of three sizes for each direction of transfer, each made when it is first needed.
+    pub(crate) staging_rings: [[Mutex<Option<PinnedBlock>>; 3]; 2],
     pub(crate) checking: Checking,
     /// Present in checked mode.
     pub(crate) checks: Option<Checks>,
@@ -85,8 +85,8 @@ impl Context {
         let can_pause = devices.iter().any(|device| device.quirks.has(Quirk::DisjointSlices));
         let checking = discovery::settings().checking;
         Ok(Arc::new(Self {
-            staging_rings: [[(); 2]; 2]
-                .map(|two| two.map(|()| Mutex::new(Rank::StagingRing, None))),
+            staging_rings: [[(); 3]; 2]
+                .map(|sizes| sizes.map(|()| Mutex::new(Rank::StagingRing, None))),
             checking,
             checks: (checking != Checking::Off).then(Checks::new),
             utility_queue: OnceLock::new(),

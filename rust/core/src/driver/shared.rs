@@ -59,8 +59,7 @@ impl Kernel {
     /// # Safety
     /// It needs OpenCL 2.0, the blocks are live, and no other thread is using the kernel.
     pub(crate) unsafe fn set_reachable(&self, addresses: &[usize]) -> Result<()> {
-        let list = if addresses.is_empty() { ptr::null() } else { addresses.as_ptr().cast() };
-        let size = size_of_val(addresses);
+        let (list, size) = (addresses.as_ptr().cast(), size_of_val(addresses));
         call!(clSetKernelExecInfo(self.raw(), CL_KERNEL_EXEC_INFO_SVM_PTRS, size, list))
     }
 }

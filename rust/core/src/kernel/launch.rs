@@ -209,11 +209,19 @@ impl LockedKernel<'_> {
     /// Tells the driver what the kernel may reach. That lasts, so it must be undone before the memory goes.
     #[cold]
     fn declare(&self, reachable: &[Arc<Allocation>]) -> Result<()> {
-        let addresses: Vec<_> = reachable.iter().filter_map(|each| each.host_address()).collect();
+        let mut addresses: Vec<_> =
+            reachable.iter().filter_map(|each| each.host_address()).collect();
+        let has_reachable = !addresses.is_empty();
         // SAFETY: the lock is held, and the launch keeps the memory. Some has been made in this
         // context, which has checked the version.
-        unsafe { self.kernel.handle.set_reachable(&addresses) }?;
-        self.state.has_reachable.set(!addresses.is_empty());
+        unsafe {
+            if !has_reachable {
+                // A driver may refuse an empty list.
+                addresses.push(self.kernel.executable.context().queues.placeholder()?);
+            }
+            self.kernel.handle.set_reachable(&addresses)?;
+        }
+        self.state.has_reachable.set(has_reachable);
         Ok(())
     }
 

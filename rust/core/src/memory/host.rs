@@ -6,8 +6,11 @@
 
 use anyhow::Result;
 
-use super::parallel_copy::copy;
+use super::parallel_copy::{copy, copy_past_caches};
 use crate::trace::Work;
+
+/// A read of this size or more is gone from the caches before its reader comes to it.
+const UNCACHED_SIZE: usize = 64 << 20;
 
 /// Which way a transfer goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,8 +50,10 @@ impl HostMemory for &mut [u8] {
     }
 
     fn exchange(&mut self, direction: Direction, at: usize, piece: &mut [u8]) -> Result<()> {
+        let is_huge = self.len() >= UNCACHED_SIZE;
         let bytes = &mut self[at..at + piece.len()];
         match direction {
+            Direction::ToHost if is_huge => copy_past_caches(piece, bytes),
             Direction::ToHost => copy(piece, bytes),
             Direction::ToDevice => copy(bytes, piece),
         }

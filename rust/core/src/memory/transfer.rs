@@ -21,8 +21,6 @@ use crate::driver::{Blocking, Submission};
 
 /// Up to this size, a second copy costs less than mapping.
 const BOUNCE_SIZE: usize = 128 << 10;
-/// Up to these sizes, a far device is read and written as quickly without staging.
-const UNSTAGED_SIZES: [usize; 2] = [4 << 10, 16 << 10];
 /// From this size on, staging beats the driver's own handling of ordinary memory.
 const LARGE_SIZE: usize = 4 << 20;
 
@@ -61,19 +59,27 @@ impl<'a> Transfer<'a> {
     /// Does [`Self::run`] as part of a queued command, which has a span already.
     pub(super) fn run_untraced(self, host: &mut dyn HostMemory) -> Result<()> {
         let (size, _unchecked) = (host.size(), self.allocation.context().hold_off_checks());
-        let is_near = self.queue.device.shares_host_memory;
         if size == 0 || self.in_place(host)? {
             Ok(())
         } else if let Some(bytes) = host.fixed().filter(|bytes| goes_straight(self.queue, *bytes)) {
             self.straight(0, bytes)
-        } else if size
-            <= if is_near { BOUNCE_SIZE } else { UNSTAGED_SIZES[self.direction as usize] }
-        {
+        } else if size <= self.bounce_limit() {
             self.bounced(host)
-        } else if is_near {
+        } else if self.queue.device.shares_host_memory {
             self.mapped(host)
         } else {
             self.staged(host)
+        }
+    }
+
+    /// Returns the size up to which the per-thread block is as quick as a mapping or staging.
+    fn bounce_limit(self) -> usize {
+        match self.direction {
+            _ if self.queue.device.shares_host_memory => BOUNCE_SIZE,
+            Direction::ToDevice => 16 << 10,
+            Direction::ToHost if self.queue.is_idle() && self.may_finish() => 0,
+            // Staging would first wait for the queue, which is one more round trip.
+            Direction::ToHost => 4 << 10,
         }
     }
 
@@ -119,6 +125,10 @@ impl<'a> Transfer<'a> {
     }
 
     fn straight(self, at: usize, bytes: &mut [u8]) -> Result<()> {
+        let is_pinned = || pinned::find(bytes).is_some();
+        if self.may_finish() && (self.direction == Direction::ToDevice || is_pinned()) {
+            return self.finished(at, bytes);
+        }
         // SAFETY: a blocking command is done with the bytes when it returns.
         let command =
             |submission: Submission| unsafe { self.enqueue(submission, at, bytes, Blocking::Yes) };
@@ -126,6 +136,20 @@ impl<'a> Transfer<'a> {
             Direction::ToHost => self.queue.run_blocking(command),
             Direction::ToDevice => self.queue.run(command),
         }
+    }
+
+    /// Returns whether finishing the queue is a sound way to wait for one command.
+    fn may_finish(self) -> bool {
+        self.queue.is_in_order && self.queue.device.quirks.finish_reports_failures
+    }
+
+    /// Enqueues the command and finishes the queue. That is about half a microsecond quicker than
+    /// a blocking call or an event, except for a read into memory that isn't pinned.
+    fn finished(self, at: usize, bytes: &mut [u8]) -> Result<()> {
+        // SAFETY: the command has ended once the queue is finished.
+        self.queue
+            .submit(|submission| unsafe { self.enqueue(submission, at, bytes, Blocking::No) })?;
+        self.queue.finish()
     }
 
     fn bounced(self, host: &mut dyn HostMemory) -> Result<()> {
@@ -159,7 +183,7 @@ impl<'a> Transfer<'a> {
 
     fn staged(self, host: &mut dyn HostMemory) -> Result<()> {
         // The ring is shared, so it isn't taken while this queue's kernels are still running.
-        if self.queue.is_in_order {
+        if self.queue.is_in_order && !self.queue.is_idle() {
             self.queue.finish()?;
         }
         let start_piece = |at, piece| {
@@ -168,7 +192,15 @@ impl<'a> Transfer<'a> {
                 self.enqueue(submission, at, piece, Blocking::No)
             })
         };
-        staging::run(self.allocation.context(), self.direction, host, &start_piece)
-            .unwrap_or_else(|| self.bounced(host))
+        let staged =
+            staging::with_ring(self.allocation.context(), self.direction, host.size(), |ring| {
+                match ring.holding(host.size()).filter(|_| self.may_finish()) {
+                    Some(piece) => through_piece(self.direction, host, 0, piece, |piece| {
+                        self.finished(0, piece)
+                    }),
+                    None => ring.stream(self.direction, host, &start_piece),
+                }
+            });
+        staged.unwrap_or_else(|| self.bounced(host))
     }
 }

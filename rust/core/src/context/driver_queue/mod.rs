@@ -6,9 +6,9 @@
 
 mod twins;
 
-use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed};
+use std::sync::{Arc, OnceLock};
 use std::thread;
 use std::time::Duration;
 
@@ -18,8 +18,10 @@ use self::twins::TwinQueues;
 use super::printing;
 use crate::device::Device;
 use crate::device::quirks::Quirk;
-use crate::driver::cl::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE};
-use crate::driver::{self, Event, Submission};
+use crate::driver::cl::{
+    CL_MEM_READ_WRITE, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE,
+};
+use crate::driver::{self, Event, SharedBlock, Submission};
 use crate::sync::{Rank, RwLock};
 use crate::trace::{QueueTrack, Ticket, Timer, Tracer, Track, Work};
 use crate::weak_set::WeakSet;
@@ -34,12 +36,15 @@ pub(crate) struct DriverQueues {
     /// Shared while any command is being enqueued, and taken alone by [`Self::while_idle`]. It
     /// exists only where a quirk needs that, so other drivers' queues share no lock.
     submissions: Option<RwLock<()>>,
+    /// It is kept here, so that it outlasts every launch that names it.
+    placeholder: OnceLock<SharedBlock>,
 }
 
 impl DriverQueues {
     pub(super) fn new(context: driver::Context, tracer: Tracer, can_pause: bool) -> Arc<Self> {
         let submissions = can_pause.then(|| RwLock::new(Rank::Submission, ()));
-        let queues = Arc::new(Self { context, tracer, members: WeakSet::new(), submissions });
+        let (members, placeholder) = (WeakSet::new(), OnceLock::new());
+        let queues = Arc::new(Self { context, tracer, members, submissions, placeholder });
         ALL.insert(&queues);
         queues
     }
@@ -51,6 +56,19 @@ impl DriverQueues {
 
     pub(super) fn context(&self) -> &driver::Context {
         &self.context
+    }
+
+    /// Returns the address of some shared virtual memory that nothing uses.
+    ///
+    /// # Safety
+    /// The context's devices have shared virtual memory.
+    pub(crate) unsafe fn placeholder(&self) -> Result<usize> {
+        if let Some(block) = self.placeholder.get() {
+            return Ok(block.bytes().addr());
+        }
+        // SAFETY: the caller's promise.
+        let block = unsafe { SharedBlock::allocate(&self.context, CL_MEM_READ_WRITE, 1) }?;
+        Ok(self.placeholder.get_or_init(|| block).bytes().addr())
     }
 
     pub(super) fn living(&self) -> Vec<Arc<DriverQueue>> {

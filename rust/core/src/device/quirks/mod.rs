@@ -132,6 +132,8 @@ pub struct Quirks {
     pub(crate) driver_name: &'static str,
     /// Whether it is known never to keep a copy of a buffer that lies in the host's memory.
     pub(crate) works_in_place: bool,
+    /// Whether `clFinish` is known to report a command that failed, so that no event is needed.
+    pub(crate) finish_reports_failures: bool,
 }
 
 impl Quirks {
@@ -141,17 +143,13 @@ impl Quirks {
         use Quirk::*;
         if platform_name.contains("NVIDIA") {
             let is_cache_off = env::var("CUDA_CACHE_DISABLE").is_ok_and(|value| value == "1");
-            Self::of(
-                "NVIDIA's driver",
-                &[
-                    DisjointSlices,
-                    ShortQueues,
-                    SerialFills,
-                    PositiveAbs,
-                    UndescribedEmptyKernels,
-                    IgnoredLineMarks,
-                ],
-            )
+            Self {
+                finish_reports_failures: true,
+                ..Self::of("NVIDIA's driver", &[DisjointSlices, ShortQueues, SerialFills])
+            }
+            .set(PositiveAbs, true)
+            .set(UndescribedEmptyKernels, true)
+            .set(IgnoredLineMarks, true)
             .set(NoDriverCache, is_cache_off)
         } else if platform_name == "Portable Computing Language" {
             let is_cured = env::var("POCL_PREGION_VALUE_REMAT").is_ok_and(|value| value == "0");
@@ -181,9 +179,9 @@ impl Quirks {
     }
 
     fn of(driver_name: &'static str, quirks: &[Quirk]) -> Self {
-        quirks.iter().fold(Self { bits: 0, driver_name, works_in_place: false }, |all, quirk| {
-            all.set(*quirk, true)
-        })
+        let none =
+            Self { bits: 0, driver_name, works_in_place: false, finish_reports_failures: false };
+        quirks.iter().fold(none, |all, quirk| all.set(*quirk, true))
     }
 
     fn set(self, quirk: Quirk, is_on: bool) -> Self {
