@@ -2,6 +2,8 @@
 #ifndef CONTACT_PAIRS_CL
 #define CONTACT_PAIRS_CL
 
+#include "../cloth/batch.cl"
+
 // A vertex and a triangle, two edges, or a stitch. Its weights and its normal hold for a span.
 typedef struct {
   int4 points;
@@ -46,10 +48,13 @@ static inline __attribute__((always_inline)) float4 gather_pushes(
   const float response = holder.inverse_mass * holder.agility;
   const float4 scale = (float4)((float3)(response * FIXED_POINT), FIXED_POINT / 256);
   int4 sum = 0;
-  for (int i = holder.first; i < holder.end; i++) {
-    const Entry entry = entries[i];
-    const float4 weights = (float4)((float3)entry.weight, fabs(entry.weight));
-    sum += convert_int4(pushes[entry.pair] * scale * weights);
+  for (int i = holder.first; i < holder.end; i += BATCH) {
+#pragma unroll
+    for (int k = 0; k < BATCH; k++) {
+      const Entry entry = entries[min(i + k, holder.end - 1)];
+      const float weight = i + k < holder.end ? entry.weight : 0.0f;
+      sum += convert_int4(pushes[entry.pair] * scale * (float4)((float3)weight, fabs(weight)));
+    }
   }
   const float4 total = convert_float4(sum) * (1.0f / FIXED_POINT);
   return (float4)(total.xyz, response * (total.w * 256 > 1.0f ? total.w * 256 : 1.0f));

@@ -5,9 +5,11 @@
 #ifndef WOVEN_SHARED_CL
 #define WOVEN_SHARED_CL
 
+#include "../cloth/batch.cl"
 #include "../cloth/particles.cl"
 
-// A triangle's patch is its own three particles, and then the far one of each neighbour.
+// A triangle's patch is its own three particles, and then the far one of each neighbour. Lists of
+// patches are in planes too, with one number for each triangle.
 #define PATCH 6
 
 // The corners of triangles are stored for a slice of this many particles at a time, as a run of

@@ -156,12 +156,22 @@ kernel void take_step(global const float4* ahead, global float4* next_ahead, flo
   Vec3 acceleration = load_vec3(strides + ACCELERATION * pitch, pitch);
   const int slice = particle / SLICE;
   const Vec3 here = load_points(ahead + particle);
-  for (int i = slice_starts[slice], end = slice_starts[slice + 1]; i < end; i++) {
-    global const int* block = blocks + (size_t)i * (BLOCK_ROWS * SLICE) + particle % SLICE;
-    const Vec3 first = gather(ahead, block + FIRST * SLICE);
-    const Vec3 second = gather(ahead, block + SECOND * SLICE);
-    acceleration = add_pull(acceleration, (global const float*)block, stiffness,
-                            sub3(first, here), sub3(second, here));
+  // Loaded this early, these arrive while the corners are being gathered.
+  const real lengths[2] = {LOAD(strides + (TETHERS + LENGTH) * pitch),
+                           LOAD(strides + (TETHERS + TETHER_PLANES + LENGTH) * pitch)};
+  const real contacts = LOAD(strides + CONTACT_COUNT * pitch), lag = LOAD(fabrics + LAG * pitch);
+  const Vec3 left_over = load_vec3(remainders, pitch);
+  for (int i = slice_starts[slice], end = slice_starts[slice + 1]; i < end; i += BATCH) {
+#pragma unroll
+    for (int k = 0; k < BATCH; k++) {
+      global const int* block =
+          blocks + (size_t)min(i + k, end - 1) * (BLOCK_ROWS * SLICE) + particle % SLICE;
+      const Vec3 first = gather(ahead, block + FIRST * SLICE);
+      const Vec3 second = gather(ahead, block + SECOND * SLICE);
+      acceleration = add_pull(acceleration, (global const float*)block,
+                              scale3(stiffness, i + k < end ? 1.0f : 0.0f), sub3(first, here),
+                              sub3(second, here));
+    }
   }
   Pressed pressed = {zero3(), 0.0f, 1.0f};
   if (holders) pressed = pressed_by(holders + particle, entries, pushes);
@@ -169,35 +179,32 @@ kernel void take_step(global const float4* ahead, global float4* next_ahead, flo
       add_scaled3(add3(own.velocity, pressed.push), acceleration, clock.step * pressed.agility);
   own.velocity = scale3(own.velocity, clock.velocity_kept);
 
-  // These end as the first tether's, which is a pinned particle's pin.
-  real length;
+  // It ends as the first tether's, which is a pinned particle's pin.
   Particle peg = own;
 #pragma unroll
   for (int k = 1; k >= 0; k--) {
     global const float* planes = strides + (TETHERS + k * TETHER_PLANES) * pitch;
-    length = LOAD(planes + LENGTH * pitch);
-    if (ANY(length < FAR)) {
+    if (ANY(lengths[k] < FAR)) {
       peg = load_particle(planes + PEG * pitch, pitch);
       peg.position = add_scaled3(peg.position, peg.velocity, now);
-      own.velocity = tether(peg, length, own, clock);
+      own.velocity = tether(peg, lengths[k], own, clock);
     }
   }
   // The nearer collider has the last word.
   for (int k = 1; k >= 0; k--) {
-    if (ANY(LOAD(strides + CONTACT_COUNT * pitch) > (float)k)) {
+    if (ANY(contacts > (float)k)) {
       own.velocity =
           meet(strides + (CONTACTS + k * CONTACT_PLANES) * pitch, pitch, own, now, clock);
     }
   }
 
-  const Vec3 move = add_scaled3(load_vec3(remainders, pitch), own.velocity, clock.step);
+  const Vec3 move = add_scaled3(left_over, own.velocity, clock.step);
   const Vec3 moved = add3(own.position, move);
   store_vec3(sub3(move, sub3(moved, own.position)), remainders, pitch);
-  own.position = if_zero(length, add_scaled3(peg.position, peg.velocity, clock.step), moved);
-  own.velocity = if_zero(length, peg.velocity, own.velocity);
+  own.position = if_zero(lengths[0], add_scaled3(peg.position, peg.velocity, clock.step), moved);
+  own.velocity = if_zero(lengths[0], peg.velocity, own.velocity);
   store_particle(own, state, pitch);
-  store_points(add_scaled3(own.position, own.velocity, LOAD(fabrics + LAG * pitch)), 0.0f, WIDTH,
-               next_ahead + particle);
+  store_points(add_scaled3(own.position, own.velocity, lag), 0.0f, WIDTH, next_ahead + particle);
   // The colliders' points follow the last particle.
   if (holders)
     store_points(own.velocity, pressed.offered, clock.particles - particle, velocities + particle);

@@ -39,8 +39,11 @@ kernel void prepare(global const float* state, Layout layout, float now, float s
   if (particle >= particle_count(layout)) return;
   global float* own = strides + particle;
   float3 force = 0.0f;
-  for (int i = entry_starts[particle], last = entry_starts[particle + 1]; i < last; i++) {
-    force += bend_forces[entries[i]];
+  for (int i = entry_starts[particle], last = entry_starts[particle + 1]; i < last; i += BATCH) {
+#pragma unroll
+    for (int k = 0; k < BATCH; k++) {
+      force += bend_forces[entries[min(i + k, last - 1)]] * (i + k < last ? 1.0f : 0.0f);
+    }
   }
   put(own, ACCELERATION, layout, gravity + force * responses[particle].x);
 

@@ -8,10 +8,10 @@ kernel void tear(global const float* state, Layout layout, int count, global con
                  global int* is_torn) {
   const int triangle = get_global_id(0);
   if (triangle >= count) return;
-  global const int* own = patches + PATCH * triangle;
+  global const int* own = patches + triangle;
   for (int k = 0; k < 3; k++) {
-    const float3 side = position_at(state, place_in_row(own[(k + 1) % 3]), layout) -
-                        position_at(state, place_in_row(own[k]), layout);
+    const float3 side = position_at(state, place_in_row(own[(k + 1) % 3 * count]), layout) -
+                        position_at(state, place_in_row(own[k * count]), layout);
     if (sqrt(inner(side, side)) > limits[3 * triangle + k]) is_torn[triangle] = 1;
   }
   for (int k = 0; k < 3 && is_torn[triangle]; k++) {

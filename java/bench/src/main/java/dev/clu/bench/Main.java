@@ -17,7 +17,8 @@ import picocli.CommandLine.ScopeType;
       LambdasCommand.class,
       StreamsCommand.class,
       TraceCommand.class,
-      TradesCommand.class
+      TradesCommand.class,
+      WovenCommand.class
     })
 public final class Main {
   private Main() {}

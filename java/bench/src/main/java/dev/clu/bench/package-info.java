@@ -8,7 +8,7 @@
  * writeClu}, and {@code PeersCommand} builds its table from those names.
  *
  * <p>Each other subcommand is a class of its own, and times one feature: lambdas, streams, records,
- * tracing, start-up or the choice of a device. {@code Race} has entrants take turns.
+ * tracing, start-up, the choice of a device or woven cloth. {@code Race} has entrants take turns.
  */
 @NullMarked
 package dev.clu.bench;

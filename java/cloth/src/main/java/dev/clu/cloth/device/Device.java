@@ -53,6 +53,11 @@ public final class Device implements AutoCloseable {
         : 1;
   }
 
+  /** Returns the {@code BATCH} of kernels/cloth/batch.cl. */
+  public int batch() {
+    return isCpu() ? 1 : 4;
+  }
+
   public CLCommandQueue queue() {
     return clu.getCommandQueue();
   }

@@ -22,13 +22,10 @@ final class Bending {
   /** The particles in a patch. */
   static final int PATCH = 6;
 
-  /**
-   * The floats in the struct {@code Patch} of kernels/woven/bend.cl: three for each hinge, and a
-   * matrix.
-   */
+  /** The planes of constants in kernels/woven/bend.cl: three for each hinge, and a matrix. */
   static final int PATCH_FLOATS = 18;
 
-  /** Each patch's particles, where a missing neighbour is its first again. */
+  /** Each patch's particles, in planes, where a missing neighbour is its first again. */
   final int[] particles;
 
   /** Each triangle's three neighbours, where a missing one is itself. */
@@ -75,8 +72,8 @@ final class Bending {
       Vec3 from = rest.vertex(rest.at(side));
       Vec3 edge = rest.vertex(rest.at(Corners.next(side))).minus(from);
       directions[k] = edge.unit();
-      particles[PATCH * patch + k] = part.firstParticle() + rest.at(side);
-      particles[PATCH * patch + 3 + k] =
+      particles[k * assembly.triangles + patch] = part.firstParticle() + rest.at(side);
+      particles[(3 + k) * assembly.triangles + patch] =
           part.firstParticle() + (twin < 0 ? rest.at(3 * t) : Corners.opposite(rest, twin));
       neighbours[3 * patch + k] = part.firstTriangle() + (twin < 0 ? t : twin / 3);
       if (twin >= 0) {
@@ -101,8 +98,8 @@ final class Bending {
     for (int k = 0; k < 3; k++) {
       int[] others = {(k + 1) % 3, (k + 2) % 3, 3 + k};
       for (int j = 0; j < 3; j++) {
-        constants[PATCH_FLOATS * patch + 3 * k + j] = (float) hinges[k][others[j]];
-        constants[PATCH_FLOATS * patch + 9 + 3 * k + j] = (float) matrix[k][j];
+        constants[(3 * k + j) * assembly.triangles + patch] = (float) hinges[k][others[j]];
+        constants[(9 + 3 * k + j) * assembly.triangles + patch] = (float) matrix[k][j];
       }
     }
     addLoads(patch, hinges, matrix);
@@ -147,7 +144,7 @@ final class Bending {
         for (int i = 0; i < 9; i++) {
           entry += hinges[i / 3][row] * matrix[i / 3][i % 3] * hinges[i % 3][column];
         }
-        loads[particles[PATCH * patch + row]] += Math.abs(entry);
+        loads[particles[row * assembly.triangles + patch]] += Math.abs(entry);
       }
     }
   }

@@ -10,6 +10,7 @@ import dev.clu.cloth.model.Wind;
 import dev.clu.cloth.particles.Grab;
 import dev.clu.cloth.particles.Layout;
 import dev.clu.cloth.particles.WindEffect;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** All that is worked out once for a stride: tears, the wind, the hand, bending and colliders. */
@@ -46,8 +47,9 @@ final class Strides implements AutoCloseable {
     boolean tears = scene.cloths().stream().anyMatch(cloth -> Double.isFinite(cloth.tearStrain()));
     tearing = tears ? new Tearing(workspace, assembly) : null;
     bendForces = workspace.floats(4L * Bending.PATCH * assembly.triangles);
-    bend = workspace.kernel("woven/stride.cl", "bend");
-    prepare = workspace.kernel("woven/stride.cl", "prepare");
+    Map<String, Integer> tuning = Map.of("BATCH", workspace.device().batch());
+    bend = workspace.kernel("woven/stride.cl", "bend", tuning);
+    prepare = workspace.kernel("woven/stride.cl", "prepare", tuning);
   }
 
   /** Returns the longest that the fabrics and the wind allow. */

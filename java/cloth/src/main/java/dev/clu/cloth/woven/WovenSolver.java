@@ -76,7 +76,9 @@ public final class WovenSolver implements Solver {
     boolean hasVectors = workspace.device().isCpu() && workspace.device().hasNativeVectors();
     step =
         workspace.kernel(
-            "woven/step.cl", "take_step", Map.of("WIDTH", hasVectors ? Membrane.SLICE : 1));
+            "woven/step.cl",
+            "take_step",
+            Map.of("WIDTH", hasVectors ? Membrane.SLICE : 1, "BATCH", workspace.device().batch()));
     stepRange =
         hasVectors
             ? CLRange.of(Workspace.ceilDiv(assembly.particles, Membrane.SLICE))
