@@ -5,57 +5,14 @@
 // Each step invalidates the outermost REACH rows and columns, and the work-items are then
 // reassigned to the part that is still valid.
 //
-// A work-item takes ITEM_ROWS particles, one above another, which share most of their neighbours.
-// Every spring is evaluated at both ends: passing tensions on would cost as much as it saves.
-//
 // Range: (tiles across * ITEMS, tiles down), in groups of (ITEMS, 1).
-#define WIDTH 1
-#include "physics.cl"
-
 #define RIM (REACH * MAX_STEPS)
-#define PATCH_COLUMNS (TILE_COLUMNS + 2 * RIM)
-#define PATCH_ROWS (TILE_ROWS + 2 * RIM)
-
-// A tile and its rim. Wide elements make a particle two loads.
-typedef struct {
-  float4 first[PATCH_ROWS * PATCH_COLUMNS];  // the position, and the velocity's x
-  float2 rest[PATCH_ROWS * PATCH_COLUMNS];
-} Patch;
-
-INLINE Particle get(local const Patch* patch, int index) {
-  const float4 first = patch->first[index];
-  const float2 rest = patch->rest[index];
-  const Particle p = {{first.x, first.y, first.z}, {first.w, rest.x, rest.y}};
-  return p;
-}
-
-INLINE void put(Particle p, local Patch* patch, int index) {
-  patch->first[index] = (float4)(p.position.x, p.position.y, p.position.z, p.velocity.x);
-  patch->rest[index] = (float2)(p.velocity.y, p.velocity.z);
-}
+#include "patch.cl"
 
 // The column and row of an item among rows of `columns`. Integer division would take far longer.
 INLINE int2 position_of(int item, int columns) {
   const int row = (item + 0.5f) * native_recip((float)columns);
   return (int2)(item - row * columns, row);
-}
-
-// The particle (column, row), which is at `index` in the patch, one step later.
-INLINE Particle step_particle(const StepInput* in, local const Patch* patch, int index, int column,
-                              int row) {
-  const Particle p = get(patch, index);
-  Vec3 acceleration = gravity(in);
-#pragma unroll
-  for (int down = -REACH; down <= REACH; down++) {
-#pragma unroll
-    for (int across = -REACH; across <= REACH; across++) {
-      if (!is_spring(across, down)) continue;
-      const Particle other = get(patch, index + down * PATCH_COLUMNS + across);
-      const bool joined = has_neighbour(in->layout, column, row, across, down);
-      acceleration = pulled_towards(in, acceleration, column, row, across, down, joined, p, other);
-    }
-  }
-  return advance(in, p, acceleration, clamp(row, 0, in->layout.rows - 1) * in->layout.pitch + column);
 }
 
 kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void step_tile(STEP_PARAMETERS,
@@ -73,15 +30,13 @@ kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void step_tile(STEP_PA
     const int2 place = position_of(first + item, loaded_columns) - loaded_rim;
     const int2 source = clamp(tile + place, (int2)0, last);
     const Particle p = load_particle(from + state_index(source.x, source.y, pitch), pitch);
-    if (place.y < TILE_ROWS + loaded_rim) {
-      put(p, &patch, (place.y + RIM) * PATCH_COLUMNS + place.x + RIM);
-    }
+    if (place.y < TILE_ROWS + loaded_rim) put(p, &patch, index_in_patch(place));
   }
 
 #pragma unroll 1
   for (int rim = loaded_rim - REACH; rim >= 0; rim -= REACH) {
     const int2 place = position_of(item, TILE_COLUMNS + 2 * rim) * (int2)(1, ITEM_ROWS) - rim;
-    const int index = (place.y + RIM) * PATCH_COLUMNS + place.x + RIM;
+    const int index = index_in_patch(place);
     const int column = tile.x + place.x, top = tile.y + place.y;
     const bool has_work = place.y < TILE_ROWS + rim && column >= 0 && column <= last.x &&
                           top > -ITEM_ROWS && top <= last.y;

@@ -52,6 +52,11 @@ public final class EveryKernel {
               FEATURES + "cloth.size = 19\ncloth.length = 0.7\npin = [{down = [0, 0]}]"),
           kernel);
     }
+    // Resident tiles take only long passes. Oclgrind runs too few groups at once for a second tile.
+    try (SpringSolver solver =
+        new SpringSolver(TestDevice.get(), TestScenes.builtIn("drape", 19), StepKernel.RESIDENT)) {
+      solver.step(16);
+    }
     // The first two cloths meet too fast for their springs, and the others start tangled.
     try (Run solver = Run.start(TestDevice.get(), TestScenes.parse(COLLISION))) {
       solver.step(2);

@@ -88,7 +88,7 @@ final class Physics {
    * @param stepsPerPass if over 1, the kernel's last parameter is {@code steps}
    * @param own the arguments after those that all stepping kernels have
    */
-  Stepper stepper(
+  KernelStepper stepper(
       String name, Map<String, Integer> tuning, CLRange range, int stepsPerPass, Object... own) {
     Map<String, Integer> defines = new HashMap<>(features);
     defines.putAll(tuning);
@@ -98,6 +98,6 @@ final class Physics {
     for (int i = 0; i < fixed.size(); i++) {
       kernel.setArg(FIRST_FIXED + i, fixed.get(i));
     }
-    return new Stepper(workspace, kernel, range, stepsPerPass, FIRST_FIXED + fixed.size());
+    return new KernelStepper(workspace, kernel, range, stepsPerPass, FIRST_FIXED + fixed.size());
   }
 }

@@ -83,15 +83,14 @@ public final class SpringSolver implements Run {
       effects.add(new Effect(Grab.PERIOD, seconds -> grab.pull(timing().step())));
     }
     for (long end = steps + count; steps < end; ) {
-      long run = Math.min(end - steps, dynamics.stepper.stepsPerPass());
+      long run = end - steps;
       for (Effect effect : effects) {
         if (steps % effect.period() == 0) {
           effect.launch().accept(steps * timing().step());
         }
         run = Math.min(run, effect.period() - steps % effect.period());
       }
-      state.pass(dynamics.stepper, (int) run);
-      steps += run;
+      steps += state.pass(dynamics.stepper, (int) run);
     }
   }
 

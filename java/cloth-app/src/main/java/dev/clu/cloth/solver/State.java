@@ -59,11 +59,13 @@ public final class State implements Particles {
     return intact;
   }
 
-  void pass(Stepper stepper, int steps) {
-    stepper.pass(current, spare, steps);
+  /** Takes up to so many steps, and returns how many it took. */
+  int pass(Stepper stepper, int wanted) {
+    int steps = stepper.pass(current, spare, wanted);
     CLBuffer<float[]> stepped = spare;
     spare = current;
     current = stepped;
+    return steps;
   }
 
   @Override

@@ -12,6 +12,8 @@ public enum StepKernel {
   GPU,
   /** Takes several steps of small tiles in local memory. */
   TILE,
+  /** Keeps each tile in local memory for many steps, and has the tiles trade their borders. */
+  RESIDENT,
   /** Sweeps bands of the grid through the cache, a vector of particles at a time. */
   CPU,
   /** A work-item a particle: for CPUs without vectors, and the baseline of {@code cloth bench}. */
@@ -24,7 +26,10 @@ public enum StepKernel {
       // use one of those lanes, and its code, unrolled eight times, takes a minute to build there.
       return device.hasNativeVectors() ? CPU : PLAIN;
     }
-    return Tiling.best(device.info(), shape.layout()).isPresent() ? TILE : GPU;
+    if (Tiling.best(device.info(), shape.layout()).isEmpty()) {
+      return GPU;
+    }
+    return ResidentTiles.suits(device.info(), shape.layout()) ? RESIDENT : TILE;
   }
 
   Stepper create(Physics physics) {
@@ -32,6 +37,7 @@ public enum StepKernel {
     return switch (this) {
       case GPU -> GpuSweep.create(physics);
       case TILE -> Tiling.nearest(physics.workspace.device().info(), layout).create(physics);
+      case RESIDENT -> new ResidentTiles(physics, TILE.create(physics));
       case CPU -> CpuSweep.create(physics);
       case PLAIN ->
           physics.stepper(

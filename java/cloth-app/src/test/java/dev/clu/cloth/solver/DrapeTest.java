@@ -32,7 +32,7 @@ class DrapeTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CPU", "GPU", "TILE"})
+  @EnumSource(names = {"CPU", "GPU", "TILE", "RESIDENT"})
   void sixteenFramesLayTheSheetOnTheSphere(StepKernel kernel) {
     try (SpringSolver solver = new SpringSolver(TestDevice.get(), DRAPE, kernel)) {
       solver.step(16 * solver.timing().stepsPerFrame());
@@ -54,7 +54,9 @@ class DrapeTest {
     "GPU, 1021, 7",
     "TILE, 201, 47",
     "TILE, 257, 47",
-    "TILE, 513, 7"
+    "TILE, 513, 7",
+    "RESIDENT, 257, 47",
+    "RESIDENT, 511, 19"
   })
   void aLargeSheetAgreesWithThePlainKernel(StepKernel kernel, int size, int steps) {
     SceneSpec scene = TestScenes.builtIn("drape", size);

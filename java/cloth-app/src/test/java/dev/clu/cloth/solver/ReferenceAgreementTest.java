@@ -29,7 +29,7 @@ class ReferenceAgreementTest {
   private static final List<Integer> SIZES = List.of(2, 3, 7, 9, 17, 32, 33, 119, 121, 131);
 
   private static final List<StepKernel> TUNED =
-      List.of(StepKernel.CPU, StepKernel.GPU, StepKernel.TILE);
+      List.of(StepKernel.CPU, StepKernel.GPU, StepKernel.TILE, StepKernel.RESIDENT);
 
   static Stream<Arguments> kernelsAndSizes() {
     return TUNED.stream().flatMap(kernel -> SIZES.stream().map(size -> Arguments.of(kernel, size)));
@@ -38,13 +38,13 @@ class ReferenceAgreementTest {
   @ParameterizedTest
   @MethodSource("kernelsAndSizes")
   void drapeAgreesAfterAnyNumberOfSteps(StepKernel kernel, int size) {
-    assertAgreement(TestScenes.builtIn("drape", size), kernel, 1, 2, 3, 5, 6, 13);
+    assertAgreement(TestScenes.builtIn("drape", size), kernel, 1, 2, 3, 5, 6, 17);
   }
 
   @ParameterizedTest
   @MethodSource("kernelsAndSizes")
   void aCrumpledSheetAgreesAmongPinsAndColliders(StepKernel kernel, int size) {
-    assertAgreement(crumpled(size, World.Contact.SOLID), kernel, 1, 3, 7, 10);
+    assertAgreement(crumpled(size, World.Contact.SOLID), kernel, 1, 3, 17);
   }
 
   @ParameterizedTest
@@ -72,7 +72,7 @@ class ReferenceAgreementTest {
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"CPU", "GPU", "TILE"})
+  @EnumSource(names = {"CPU", "GPU", "TILE", "RESIDENT"})
   void resetRepeatsTheSameBits(StepKernel kernel) {
     try (SpringSolver solver =
         new SpringSolver(TestDevice.get(), crumpled(37, World.Contact.SOLID), kernel)) {
