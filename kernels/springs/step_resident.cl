@@ -32,9 +32,9 @@ INLINE int number_on_border(int2 place, int2 size) {
   return 2 * REACH * (size.x + place.y - REACH) + band.x;
 }
 
-// Each word of a post has one float, and a stamp that says which step it is from. A word is written
-// whole, so no fence is needed. A group is at most one step ahead of its neighbours, so the posts of
-// even and odd steps are enough. Volatile accesses bypass a compute unit's own cache.
+// Each word of a post has one float, and a stamp that says which step it is from. NVIDIA's GPUs and
+// 64-bit CPUs move a word whole, so no fence is needed, and their volatile accesses see other groups'
+// stores. A group is at most one step ahead of its neighbours, so two posts in turn are enough.
 typedef volatile global ulong* Post;
 
 INLINE Post post_of(Post posts, int2 tile, uint stamp) {

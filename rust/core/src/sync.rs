@@ -142,6 +142,13 @@ impl<T> Mutex<T> {
         Guard { held: Held::new(self.rank), inner: self.inner.lock() }
     }
 
+    /// Does [`Self::lock`] if that needs no waiting.
+    #[track_caller]
+    pub(crate) fn try_lock(&self) -> Option<MutexGuard<'_, T>> {
+        let held = Held::new(self.rank);
+        self.inner.try_lock().map(|inner| Guard { held, inner })
+    }
+
     /// Returns the data, which needs no lock because nobody else can reach it.
     pub fn get_mut(&mut self) -> &mut T {
         self.inner.get_mut()

@@ -57,7 +57,8 @@ impl Kernel {
     /// Names the shared blocks that later launches may reach through pointers, by their addresses.
     ///
     /// # Safety
-    /// It needs OpenCL 2.0, the blocks are live, and no other thread is using the kernel.
+    /// It needs OpenCL 2.0 and at least one block. The blocks are live, and no other thread is using
+    /// the kernel.
     pub(crate) unsafe fn set_reachable(&self, addresses: &[usize]) -> Result<()> {
         let (list, size) = (addresses.as_ptr().cast(), size_of_val(addresses));
         call!(clSetKernelExecInfo(self.raw(), CL_KERNEL_EXEC_INFO_SVM_PTRS, size, list))

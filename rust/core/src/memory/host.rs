@@ -9,8 +9,8 @@ use anyhow::Result;
 use super::parallel_copy::{copy, copy_past_caches};
 use crate::trace::Work;
 
-/// A read of this size or more is gone from the caches before its reader comes to it.
-const UNCACHED_SIZE: usize = 64 << 20;
+/// A transfer of this size or more takes milliseconds, and doesn't fit in the caches.
+pub(super) const HUGE_SIZE: usize = 64 << 20;
 
 /// Which way a transfer goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +38,9 @@ pub trait HostMemory {
 
     /// Copies between its bytes from `at` on and `piece`, which is the device's side.
     fn exchange(&mut self, direction: Direction, at: usize, piece: &mut [u8]) -> Result<()>;
+
+    /// Returns whether [`Self::exchange`] shares its work with CLU's threads for large copies.
+    fn uses_copy_threads(&self) -> bool;
 }
 
 impl HostMemory for &mut [u8] {
@@ -45,12 +48,16 @@ impl HostMemory for &mut [u8] {
         self.len()
     }
 
+    fn uses_copy_threads(&self) -> bool {
+        true
+    }
+
     fn fixed(&mut self) -> Option<&mut [u8]> {
         Some(self)
     }
 
     fn exchange(&mut self, direction: Direction, at: usize, piece: &mut [u8]) -> Result<()> {
-        let is_huge = self.len() >= UNCACHED_SIZE;
+        let is_huge = self.len() >= HUGE_SIZE;
         let bytes = &mut self[at..at + piece.len()];
         match direction {
             Direction::ToHost if is_huge => copy_past_caches(piece, bytes),

@@ -70,19 +70,19 @@ fn in_parts(from: &[u8], to: &mut [u8], copy_part: fn(&[u8], &mut [u8])) {
 /// Keeps the threads looking for work until the result is dropped. Waking them for each piece of a
 /// transfer takes about as long as they need to copy it.
 pub(super) fn keep_awake() -> impl Sized {
-    // Transfers share one wish, or the loops below would nest for as long as transfers overlap.
-    static WISH: Mutex<Weak<()>> = Mutex::new(Rank::Leaf, Weak::new());
+    // The threads loop while a token lives. Overlapping transfers share one, or the loops would nest.
+    static TOKEN: Mutex<Weak<()>> = Mutex::new(Rank::Leaf, Weak::new());
     let helpers = copy_threads();
-    let mut wish = WISH.lock();
-    if let Some(shared) = wish.upgrade() {
+    let mut token = TOKEN.lock();
+    if let Some(shared) = token.upgrade() {
         return shared;
     }
     let new = Arc::new(());
-    *wish = Arc::downgrade(&new);
+    *token = Arc::downgrade(&new);
     if let Some(helpers) = helpers {
-        let wish = wish.clone();
+        let token = token.clone();
         helpers.spawn_broadcast(move |_| {
-            while wish.strong_count() > 0 {
+            while token.strong_count() > 0 {
                 if rayon::yield_now() == Some(rayon::Yield::Idle) {
                     thread::yield_now();
                 }

@@ -9,7 +9,6 @@ use std::collections::VecDeque;
 use anyhow::Result;
 
 use super::host::{Direction, HostMemory};
-use super::parallel_copy;
 use crate::context::{Context, PinnedBlock};
 use crate::driver::Event;
 
@@ -27,18 +26,29 @@ pub(super) struct Ring<'a> {
     piece_size: usize,
 }
 
-/// Lends `transfer` the ring for `size` bytes, or returns None if there is no pinned memory to be had.
+/// Returns whether a transfer of `size` bytes takes the smallest ring.
+pub(super) fn is_small(size: usize) -> bool {
+    piece_size(size) == PIECE_SIZES[0]
+}
+
+fn piece_size(size: usize) -> usize {
+    (size / 4).next_multiple_of(4096).clamp(PIECE_SIZES[0], PIECE_SIZES[2])
+}
+
+/// Lends `transfer` the ring for `size` bytes. Returns None if there is no pinned memory to be had,
+/// or if the transfer is small and its ring is in use.
 pub(super) fn with_ring<T>(
     context: &Context,
     direction: Direction,
     size: usize,
     transfer: impl FnOnce(&mut Ring) -> T,
 ) -> Option<T> {
-    let piece_size = (size / 4).next_multiple_of(4096).clamp(PIECE_SIZES[0], PIECE_SIZES[2]);
-    let rank = PIECE_SIZES.partition_point(|&largest| largest < piece_size);
-    let mut block = context.staging_rings[direction as usize][rank].lock();
+    let piece_size = piece_size(size);
+    let class = PIECE_SIZES.partition_point(|&largest| largest < piece_size);
+    let ring = &context.staging_rings[direction as usize][class];
+    let mut block = if is_small(size) { ring.try_lock()? } else { ring.lock() };
     if block.is_none() {
-        *block = PinnedBlock::allocate(context, PIECES * PIECE_SIZES[rank])
+        *block = PinnedBlock::allocate(context, PIECES * PIECE_SIZES[class])
             .inspect_err(|error| log::debug!("no staging memory: {error:#}"))
             .ok();
     }
@@ -47,7 +57,7 @@ pub(super) fn with_ring<T>(
 
 impl Ring<'_> {
     /// Returns room for a whole transfer of `size` bytes, if that is no more than one piece.
-    pub(super) fn holding(&mut self, size: usize) -> Option<&mut [u8]> {
+    pub(super) fn single_piece(&mut self, size: usize) -> Option<&mut [u8]> {
         // SAFETY: the piece is inside the ring, and no transfer is using it.
         (size <= self.piece_size).then(|| unsafe { &mut *self.piece(0, size) })
     }
@@ -59,7 +69,6 @@ impl Ring<'_> {
         host: &mut dyn HostMemory,
         start_piece: StartPiece,
     ) -> Result<()> {
-        let _awake = (self.piece_size == PIECE_SIZES[2]).then(parallel_copy::keep_awake);
         let mut in_flight = VecDeque::new();
         let result = self.pump(direction, host, start_piece, &mut in_flight);
         // After a failure, the next user of the ring must not meet this one's pieces.

@@ -4,9 +4,9 @@
 //! |---|---|
 //! | Not large, the driver works in CLU's own block, and no other thread is using the queue | Copied in place |
 //! | Fixed memory, unless it is large, not pinned, and far from the device | Straight to the driver |
-//! | Small | Through a per-thread block |
+//! | Small, except for a read on a driver that finishes a queue quickly | Through a per-thread block |
 //! | The device shares the host's memory | Mapped, and copied by several threads |
-//! | Otherwise | Through the context's [`staging`] ring |
+//! | Otherwise | Through the context's [`staging`] ring, or the per-thread block if there is none to be had |
 
 use std::cell::RefCell;
 use std::slice;
@@ -14,8 +14,8 @@ use std::slice;
 use anyhow::Result;
 
 use super::allocation::Allocation;
-use super::host::{Direction, HostMemory, through_piece};
-use super::{Access, pinned, staging};
+use super::host::{Direction, HUGE_SIZE, HostMemory, through_piece};
+use super::{Access, parallel_copy, pinned, staging};
 use crate::context::DriverQueue;
 use crate::driver::{Blocking, Submission};
 
@@ -77,8 +77,7 @@ impl<'a> Transfer<'a> {
         match self.direction {
             _ if self.queue.device.shares_host_memory => BOUNCE_SIZE,
             Direction::ToDevice => 16 << 10,
-            Direction::ToHost if self.queue.is_idle() && self.may_finish() => 0,
-            // Staging would first wait for the queue, which is one more round trip.
+            Direction::ToHost if self.may_finish() => 0,
             Direction::ToHost => 4 << 10,
         }
     }
@@ -127,7 +126,7 @@ impl<'a> Transfer<'a> {
     fn straight(self, at: usize, bytes: &mut [u8]) -> Result<()> {
         let is_pinned = || pinned::find(bytes).is_some();
         if self.may_finish() && (self.direction == Direction::ToDevice || is_pinned()) {
-            return self.finished(at, bytes);
+            return self.enqueue_and_finish(at, bytes);
         }
         // SAFETY: a blocking command is done with the bytes when it returns.
         let command =
@@ -145,10 +144,12 @@ impl<'a> Transfer<'a> {
 
     /// Enqueues the command and finishes the queue. That is about half a microsecond quicker than
     /// a blocking call or an event, except for a read into memory that isn't pinned.
-    fn finished(self, at: usize, bytes: &mut [u8]) -> Result<()> {
-        // SAFETY: the command has ended once the queue is finished.
-        self.queue
-            .submit(|submission| unsafe { self.enqueue(submission, at, bytes, Blocking::No) })?;
+    fn enqueue_and_finish(self, at: usize, bytes: &mut [u8]) -> Result<()> {
+        // SAFETY: the command has ended once the queue is finished. On the drivers that take this
+        // route, finishing is taken to fail only when the context is lost and runs nothing more.
+        let command =
+            |submission: Submission| unsafe { self.enqueue(submission, at, bytes, Blocking::No) };
+        self.queue.submit(command)?;
         self.queue.finish()
     }
 
@@ -182,10 +183,13 @@ impl<'a> Transfer<'a> {
     }
 
     fn staged(self, host: &mut dyn HostMemory) -> Result<()> {
-        // The ring is shared, so it isn't taken while this queue's kernels are still running.
-        if self.queue.is_in_order && !self.queue.is_idle() {
+        let (size, is_in_order) = (host.size(), self.queue.is_in_order);
+        // Others wait for a large ring, so it isn't taken while this queue's kernels are running.
+        if is_in_order && !staging::is_small(size) {
             self.queue.finish()?;
         }
+        let _awake = (is_in_order && size >= HUGE_SIZE && host.uses_copy_threads())
+            .then(parallel_copy::keep_awake);
         let start_piece = |at, piece| {
             // SAFETY: the ring keeps a piece until its event has been waited for.
             self.queue.submit_with_event(&[], |submission| unsafe {
@@ -193,13 +197,14 @@ impl<'a> Transfer<'a> {
             })
         };
         let staged =
-            staging::with_ring(self.allocation.context(), self.direction, host.size(), |ring| {
-                match ring.holding(host.size()).filter(|_| self.may_finish()) {
-                    Some(piece) => through_piece(self.direction, host, 0, piece, |piece| {
-                        self.finished(0, piece)
-                    }),
-                    None => ring.stream(self.direction, host, &start_piece),
-                }
+            staging::with_ring(self.allocation.context(), self.direction, size, |ring| match ring
+                .single_piece(size)
+                .filter(|_| self.may_finish())
+            {
+                Some(piece) => through_piece(self.direction, host, 0, piece, |piece| {
+                    self.enqueue_and_finish(0, piece)
+                }),
+                None => ring.stream(self.direction, host, &start_piece),
             });
         staged.unwrap_or_else(|| self.bounced(host))
     }

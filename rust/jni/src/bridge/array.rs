@@ -90,6 +90,10 @@ impl HostMemory for JavaArray<'_> {
         self.range.len()
     }
 
+    fn uses_copy_threads(&self) -> bool {
+        LENDS_IN_PLACE.load(Relaxed)
+    }
+
     fn fixed(&mut self) -> Option<&mut [u8]> {
         None
     }

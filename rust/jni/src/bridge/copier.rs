@@ -30,6 +30,10 @@ impl HostMemory for JavaCopier<'_> {
         self.size
     }
 
+    fn uses_copy_threads(&self) -> bool {
+        false
+    }
+
     fn fixed(&mut self) -> Option<&mut [u8]> {
         None
     }

@@ -36,7 +36,8 @@ pub(crate) struct DriverQueues {
     /// Shared while any command is being enqueued, and taken alone by [`Self::while_idle`]. It
     /// exists only where a quirk needs that, so other drivers' queues share no lock.
     submissions: Option<RwLock<()>>,
-    /// It is kept here, so that it outlasts every launch that names it.
+    /// A byte of shared virtual memory, which stands in for an empty list of what a kernel may
+    /// reach. It is kept here so that it outlasts every launch that names it.
     placeholder: OnceLock<SharedBlock>,
 }
 

@@ -67,7 +67,11 @@ final class ResidentTiles implements Stepper {
   /** Returns whether the grid keeps the device busy, and is likely to fit on it all at once. */
   static boolean suits(CLDevice device, Layout layout) {
     int tiles = ceilDiv(layout.columns(), SIDE) * ceilDiv(layout.rows(), SIDE);
-    return 2 * tiles > device.getComputeUnits() && tiles <= 2 * device.getComputeUnits();
+    // The kernel relies on more than OpenCL promises, so it is kept to GPUs where it has been
+    // tried.
+    return device.getVendor().contains("NVIDIA")
+        && 2 * tiles > device.getComputeUnits()
+        && tiles <= 2 * device.getComputeUnits();
   }
 
   @Override

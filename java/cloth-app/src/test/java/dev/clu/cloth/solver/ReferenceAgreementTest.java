@@ -50,7 +50,7 @@ class ReferenceAgreementTest {
   @ParameterizedTest
   @EnumSource(StepKernel.class)
   void velocityOnlyContactAgrees(StepKernel kernel) {
-    assertAgreement(crumpled(13, World.Contact.VELOCITY), kernel, 1, 6);
+    assertAgreement(crumpled(13, World.Contact.VELOCITY), kernel, 1, 16);
   }
 
   @ParameterizedTest

@@ -1,7 +1,9 @@
 package dev.clu.cloth.solver;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.clu.CLDevice;
 import dev.clu.CLSpan;
 import dev.clu.CLTrace;
 import dev.clu.cloth.Child;
@@ -46,6 +48,10 @@ class ResidentTilesTest {
 
   @Test
   void tilesTradeTheirBordersAndCorners(@TempDir Path folder) throws Exception {
+    CLDevice device = TestDevice.get().info();
+    assumeTrue(
+        device.getComputeUnits() >= 9 || device.getPlatform().getName().startsWith("Portable"),
+        "the device can't run nine groups at once");
     ProcessBuilder child = new ProcessBuilder(Child.command(ResidentTilesTest.class));
     child.environment().put("POCL_CPU_MAX_CU_COUNT", "9");
     assertThat(Child.output(child.directory(folder.toFile()).redirectErrorStream(true).start(), 0))

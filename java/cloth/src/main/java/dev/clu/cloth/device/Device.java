@@ -55,7 +55,7 @@ public final class Device implements AutoCloseable {
 
   /** Returns the {@code BATCH} of kernels/cloth/batch.cl. */
   public int batch() {
-    return isCpu() ? 1 : 4;
+    return isCpu() && hasNativeVectors() ? 1 : 4;
   }
 
   public CLCommandQueue queue() {
