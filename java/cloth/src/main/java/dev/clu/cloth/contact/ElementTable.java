@@ -14,6 +14,10 @@ import java.util.stream.IntStream;
  *
  * <p>Only cloth looks, so that the work is spread evenly however large a collider's elements are.
  * Those that are looked for come first, in an order that keeps near ones together.
+ *
+ * <p>A pair finds its friction of the last span by its four points. In a sharp fold, a vertex and a
+ * triangle share theirs with two edges, so the order of the points tells the two pairs apart: a
+ * cloth's edge ends on its greater point, and its triangle has the greatest in the middle.
  */
 final class ElementTable {
   private static final int SIZE = 8;
@@ -59,13 +63,15 @@ final class ElementTable {
     for (int edge = 0; edge < edges.count(); edge++) {
       int side = edges.side(edge, 0);
       int last = edges.side(edge, edges.sideCount(edge) - 1);
+      int from = mesh.at(side);
+      int to = mesh.at(Corners.next(side));
       // An element has room for two triangles, so an edge that has more is never gone.
       add(
           EDGE,
           edges.sideCount(edge) > 2 ? -1 : side / 3,
           last / 3,
-          mesh.at(side),
-          mesh.at(Corners.next(side)));
+          Math.min(from, to),
+          Math.max(from, to));
     }
     int colliderEdges = count;
     addAll(EDGE, outlines, assembly.particles);
@@ -80,7 +86,10 @@ final class ElementTable {
     IntStream.range(bodies.count, colliderEdges)
         .forEach(i -> lookFor(i, hasLayers ? i + 1 : colliderEdges, colliderTriangles));
     for (int t = 0; t < assembly.triangles; t++) {
-      add(TRIANGLE, t, t, mesh.at(3 * t), mesh.at(3 * t + 1), mesh.at(3 * t + 2));
+      // Contact is the same on both faces, so the winding need not be kept.
+      int[] corners = {mesh.at(3 * t), mesh.at(3 * t + 1), mesh.at(3 * t + 2)};
+      Arrays.sort(corners);
+      add(TRIANGLE, t, t, corners[0], corners[2], corners[1]);
       lookFor(count - 1, hasLayers ? 0 : assembly.particles, bodies.count);
     }
     for (int i = 0; i < assembly.stitches.length; i += 2) {

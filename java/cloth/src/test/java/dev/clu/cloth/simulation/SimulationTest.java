@@ -64,6 +64,14 @@ class SimulationTest {
     assertThat(Cloths.after(0.4, scene)).isEqualTo(Cloths.after(0.4, scene));
   }
 
+  /** In a sharp fold, a vertex and a triangle have the same four points as two edges. */
+  @Test
+  void clothThatCrumplesGivesTheSameBitsEveryTime() {
+    Cloth onItsCorner = Cloths.turned(square(Vec3.UP.times(0.36), 0.5, 9), new Vec3(80, 0, 30));
+    Scene scene = Scene.of(onItsCorner).withColliders(FLOOR).withSelfCollision(0.4);
+    assertThat(Stream.generate(() -> Cloths.after(0.8, scene)).limit(6).distinct().count()).isOne();
+  }
+
   @Test
   void theCallersKernelsReadTheBuffersAndItsCluOutlivesTheSimulation() {
     String source =
